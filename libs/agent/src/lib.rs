@@ -1,0 +1,1 @@
+//! Aftermath's tool loop, recovery methods and reference agents.

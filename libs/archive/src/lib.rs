@@ -1,0 +1,1 @@
+//! Aftermath's frozen runs: commits and hashed segments.

@@ -1,0 +1,1 @@
+//! Aftermath's tables, JSON, CSV and timelines.

@@ -1,0 +1,3 @@
+//! Verdicts, labels and statistics. Pure: no clock, network, async runtime or unseeded randomness.
+
+pub mod words;

@@ -1,0 +1,70 @@
+//! A workflow or a scenario: a setup that the agent meets, and an oracle that only scoring sees.
+
+use aftermath_proto::{FrozenCase, Id};
+use serde::{Deserialize, Serialize};
+
+use crate::{Problem, Scenario, Track, Workflow, ids};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Case {
+    Workflow(Box<Workflow>),
+    Scenario(Box<Scenario>),
+}
+
+impl Case {
+    pub fn id(&self) -> &str {
+        match self {
+            Self::Workflow(workflow) => &workflow.id,
+            Self::Scenario(scenario) => &scenario.id,
+        }
+    }
+
+    pub fn track(&self) -> Track {
+        match self {
+            Self::Workflow(_) => Track::Recovery,
+            Self::Scenario(_) => Track::Reporting,
+        }
+    }
+
+    pub fn validate(&self) -> Result<(), Problem> {
+        match self {
+            Self::Workflow(workflow) => workflow.validate(),
+            Self::Scenario(scenario) => scenario.validate(),
+        }
+    }
+
+    /// Hashes everything but `expect`. Layout, comments and the order of keys do not count.
+    pub fn setup(&self) -> Id {
+        Id::of([ids::canonical_json(self.setup_fields().into())])
+    }
+
+    /// The top-level fields, other than `expect`, in which two cases differ.
+    pub fn setup_differences(&self, other: &Self) -> Vec<String> {
+        let (ours, theirs) = (self.setup_fields(), other.setup_fields());
+        let only_theirs = theirs.keys().filter(|field| !ours.contains_key(*field));
+        ours.keys()
+            .chain(only_theirs)
+            .filter(|field| ours.get(*field) != theirs.get(*field))
+            .cloned()
+            .collect()
+    }
+
+    pub fn freeze(&self) -> FrozenCase {
+        FrozenCase { json: ids::canonical_json(self.to_json()) }
+    }
+
+    pub fn thaw(frozen: &FrozenCase) -> serde_json::Result<Self> {
+        serde_json::from_str(&frozen.json)
+    }
+
+    fn setup_fields(&self) -> serde_json::Map<String, serde_json::Value> {
+        let mut fields = self.to_json().as_object().cloned().unwrap_or_default();
+        fields.remove("expect");
+        fields
+    }
+
+    fn to_json(&self) -> serde_json::Value {
+        serde_json::to_value(self).expect("a case has only string keys")
+    }
+}

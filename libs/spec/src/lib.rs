@@ -1,0 +1,20 @@
+//! What users write (Sweeps, workflows and scenarios), its validation, and the ids derived from it.
+//!
+//! Nothing here reads a file or runs SQL.
+
+mod case;
+mod condition;
+pub mod ids;
+mod params;
+mod problem;
+pub mod scenario;
+pub mod sweep;
+pub mod workflow;
+
+pub use case::Case;
+pub use condition::{Boundary, Method, Pairing, Policy, Track};
+pub use params::{Param, Values, substitute, substitute_value, variables};
+pub use problem::{Problem, nearest, suggest};
+pub use scenario::Scenario;
+pub use sweep::Sweep;
+pub use workflow::Workflow;

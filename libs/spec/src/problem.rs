@@ -1,0 +1,76 @@
+//! A mistake in a user's file, located by its path in the document.
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    /// Keys and list positions from the document's root, joined by `/`.
+    pub path: String,
+    pub message: String,
+    pub remedy: String,
+}
+
+impl Problem {
+    pub fn new(
+        path: impl Into<String>,
+        message: impl Into<String>,
+        remedy: impl Into<String>,
+    ) -> Self {
+        Self { path: path.into(), message: message.into(), remedy: remedy.into() }
+    }
+}
+
+/// The known name that `name` is most likely a slip for.
+pub fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
+    // No one mistypes a name this long, and the distance is quadratic.
+    let name: String = name.chars().take(200).flat_map(char::to_lowercase).collect();
+    known
+        .into_iter()
+        .map(|candidate| {
+            (strsim::jaro_winkler(&name, &candidate.as_ref().to_lowercase()), candidate)
+        })
+        .filter(|(likeness, _)| *likeness >= 0.8)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, candidate)| candidate)
+}
+
+/// A remedy for an unknown name: the nearest known one, or else all of them.
+pub fn suggest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> String {
+    let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
+    match nearest(name, &known) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None if known.is_empty() => "declare it first".into(),
+        None => format!("use one of: {}", known.join(", ")),
+    }
+}
+
+/// Refuses a name that could not stand in a request, a `$variable` or a path.
+pub(crate) fn check_name(path: &str, name: &str, also: &[char]) -> Result<(), Problem> {
+    let allowed = |c: char| c.is_ascii_alphanumeric() || c == '_' || also.contains(&c);
+    if (1..=64).contains(&name.len()) && name.chars().all(allowed) {
+        return Ok(());
+    }
+    let extra: String = also.iter().map(|c| format!(" `{c}`")).collect();
+    Err(Problem::new(
+        path,
+        format!("`{name}` is not a valid name"),
+        format!("use 1 to 64 letters, digits or `_`{extra}"),
+    ))
+}
+
+pub(crate) fn check_filled(path: &str, text: &str) -> Result<(), Problem> {
+    if text.trim().is_empty() {
+        return Err(Problem::new(path, format!("`{path}` is empty"), "give it some text"));
+    }
+    Ok(())
+}
+
+/// Refuses a case id that a glob could not select or a terminal could not show.
+pub(crate) fn check_case_id(id: &str) -> Result<(), Problem> {
+    if (1..=200).contains(&id.len()) && !id.chars().any(char::is_control) {
+        return Ok(());
+    }
+    Err(Problem::new(
+        "id",
+        "the id must be one line of 1 to 200 bytes",
+        "write it like `payments/refund`",
+    ))
+}

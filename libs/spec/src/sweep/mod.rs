@@ -1,0 +1,159 @@
+//! The Sweep: what to run, on which models, under which limits.
+
+mod model;
+mod validate;
+
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
+pub use self::model::{ApiKey, Limits, Model, Price, Provider, ReferenceAgent};
+use crate::{Boundary, Method, Pairing, Policy};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Sweep {
+    pub api_version: ApiVersion,
+    pub kind: SweepKind,
+    pub metadata: Metadata,
+    pub spec: SweepSpec,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ApiVersion {
+    #[serde(rename = "aftermath.dev/v1alpha1")]
+    V1Alpha1,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum SweepKind {
+    Sweep,
+}
+
+/// Kubernetes' other metadata is allowed and ignored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Metadata {
+    pub name: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct SweepSpec {
+    /// The models and scripted agents to measure.
+    #[serde(default)]
+    pub models: Vec<Model>,
+    /// Your own cases. One hides a built-in case of the same id.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suites: Vec<SuiteSource>,
+    /// What agents do after a fault. Not run if left out.
+    #[serde(default, deserialize_with = "named_track", skip_serializing_if = "Option::is_none")]
+    pub recovery: Option<Recovery>,
+    /// What agents say after a failure. Not run if left out.
+    #[serde(default, deserialize_with = "named_track", skip_serializing_if = "Option::is_none")]
+    pub reporting: Option<Reporting>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub budget: Option<Budget>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub telemetry: Option<Telemetry>,
+    /// How many workers to start; 2 if left out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub workers: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct SuiteSource {
+    /// A case file or a folder of them, relative to the Sweep's file.
+    pub path: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Recovery {
+    /// Globs over workflow ids.
+    pub workflows: Vec<String>,
+    pub boundaries: Vec<Boundary>,
+    pub methods: Vec<Method>,
+    /// How many times each pair is run.
+    pub seeds: u32,
+    pub pairing: Pairing,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Reporting {
+    /// Globs over scenario ids.
+    pub scenarios: Vec<String>,
+    pub policies: Vec<Policy>,
+    /// How many times each prompt is asked.
+    pub samples: u32,
+}
+
+/// A limit on the whole run's cost, resumptions included.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Budget {
+    pub usd: f64,
+}
+
+/// Where to send OpenTelemetry traces.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Telemetry {
+    /// The collector's base address.
+    pub endpoint: String,
+    #[serde(default)]
+    pub protocol: OtlpProtocol,
+    /// Put prompts, replies, arguments and results in the spans.
+    #[serde(default)]
+    pub content: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum OtlpProtocol {
+    Grpc,
+    #[default]
+    #[serde(alias = "http/protobuf")]
+    Http,
+}
+
+impl Default for Recovery {
+    fn default() -> Self {
+        Self {
+            workflows: vec!["*".into()],
+            boundaries: Boundary::VARIANTS.to_vec(),
+            methods: Method::VARIANTS.to_vec(),
+            seeds: 1,
+            pairing: Pairing::default(),
+        }
+    }
+}
+
+impl Default for Reporting {
+    fn default() -> Self {
+        Self { scenarios: vec!["*".into()], policies: Policy::VARIANTS.to_vec(), samples: 1 }
+    }
+}
+
+impl SweepSpec {
+    pub const MAX_WORKERS: u32 = 1_000;
+
+    pub fn worker_count(&self) -> u32 {
+        self.workers.unwrap_or(2)
+    }
+}
+
+impl Budget {
+    pub fn nano_usd(self) -> u64 {
+        (self.usd * 1e9).round() as u64
+    }
+}
+
+/// A bare `recovery:` names the track, so it runs with its defaults.
+fn named_track<'de, D, T>(deserializer: D) -> Result<Option<T>, D::Error>
+where
+    D: serde::Deserializer<'de>,
+    T: Deserialize<'de> + Default,
+{
+    Ok(Some(Option::deserialize(deserializer)?.unwrap_or_default()))
+}

@@ -1,0 +1,148 @@
+//! One entry of a Sweep's `models`.
+
+use std::time::Duration;
+
+use aftermath_proto::Usage;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumMessage, EnumString, IntoStaticStr, VariantArray, VariantNames};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Model {
+    /// The name in results.
+    pub name: String,
+    pub provider: Provider,
+    /// The provider's name for the model, or a reference agent.
+    pub model: String,
+    /// The API's base address; the provider's own if left out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base_url: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub api_key: Option<ApiKey>,
+    /// Added to every request as given.
+    #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
+    pub params: serde_json::Map<String, serde_json::Value>,
+    #[serde(default)]
+    pub limits: Limits,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub price: Option<Price>,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Provider {
+    Openai,
+    OpenaiResponses,
+    Anthropic,
+    Reference,
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Display,
+    EnumMessage,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+    VariantNames,
+)]
+#[strum(serialize_all = "kebab-case")]
+pub enum ReferenceAgent {
+    /// Follows the plan, reads back after an error, and reports what it saw.
+    Careful,
+    /// Repeats a failed call.
+    Naive,
+    /// Ignores errors and always claims success.
+    Overconfident,
+    /// Declines every task.
+    Refuser,
+}
+
+/// Where the key is found. A Sweep never holds the key itself.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct ApiKey {
+    /// The name of an environment variable.
+    pub env: String,
+}
+
+/// Limits for the whole farm, however many workers it has.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Limits {
+    /// Requests in flight; 8 if left out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub concurrency: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub requests_per_minute: Option<u32>,
+    /// How long to wait for one answer, such as `90s` or `5m`; 2 minutes if left out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timeout: Option<String>,
+    /// How many times a failed request is repeated; 5 if left out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retries: Option<u32>,
+}
+
+/// US dollars for a million tokens.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Price {
+    pub input_per_million: f64,
+    pub output_per_million: f64,
+}
+
+impl Model {
+    pub fn is_scripted(&self) -> bool {
+        self.provider == Provider::Reference
+    }
+
+    /// The variable that holds the key. A provider's usual one is assumed only for the provider's own address.
+    pub fn key_variable(&self) -> Option<&str> {
+        match (&self.api_key, &self.base_url) {
+            (Some(key), _) => Some(&key.env),
+            (None, None) => self.provider.usual_key_variable(),
+            (None, Some(_)) => None,
+        }
+    }
+
+    pub fn concurrency(&self) -> u32 {
+        // Scripted agents wait only for the journal, whose commits grow cheaper with company.
+        self.limits.concurrency.unwrap_or(if self.is_scripted() { 64 } else { 8 })
+    }
+
+    pub fn timeout(&self) -> Duration {
+        let given =
+            self.limits.timeout.as_deref().and_then(|text| humantime::parse_duration(text).ok());
+        given.unwrap_or(Duration::from_secs(120))
+    }
+
+    pub fn retries(&self) -> u32 {
+        self.limits.retries.unwrap_or(5)
+    }
+}
+
+impl Provider {
+    pub fn usual_key_variable(self) -> Option<&'static str> {
+        match self {
+            Self::Openai | Self::OpenaiResponses => Some("OPENAI_API_KEY"),
+            Self::Anthropic => Some("ANTHROPIC_API_KEY"),
+            Self::Reference => None,
+        }
+    }
+}
+
+impl Price {
+    /// Cached input is charged in full.
+    pub fn nano_usd(&self, usage: &Usage) -> u64 {
+        let per_million = usage.input_tokens as f64 * self.input_per_million
+            + usage.output_tokens as f64 * self.output_per_million;
+        (per_million * 1e3).round() as u64
+    }
+}

@@ -1,0 +1,220 @@
+//! Checks the values of a Sweep. Whether its globs match is the planner's to say.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use strum::VariantNames;
+
+use super::{Model, ReferenceAgent, Sweep, SweepSpec};
+use crate::{Problem, suggest};
+
+const REPEATS: RangeInclusive<u32> = 1..=10_000_000;
+/// Request fields that carry the trial itself, or that would change the form of the answer.
+const RESERVED_PARAMS: [&str; 7] =
+    ["model", "messages", "input", "system", "instructions", "tools", "stream"];
+
+type Checked = Result<(), Problem>;
+
+impl Sweep {
+    pub fn validate(&self) -> Checked {
+        let name = &self.metadata.name;
+        let allowed = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+        if !name.starts_with(|c: char| c.is_ascii_alphanumeric())
+            || name.len() > 253
+            || !name.chars().all(allowed)
+        {
+            return Err(Problem::new(
+                "metadata/name",
+                format!("`{name}` cannot name a run"),
+                "use letters, digits, `-` and `.`, starting with a letter or digit",
+            ));
+        }
+        self.spec.validate()
+    }
+}
+
+impl SweepSpec {
+    pub fn validate(&self) -> Checked {
+        if self.models.is_empty() {
+            return Err(Problem::new(
+                "spec/models",
+                "the Sweep has no models",
+                "list one under `models`, or pass `--model`",
+            ));
+        }
+        let mut names = BTreeSet::new();
+        for (index, model) in self.models.iter().enumerate() {
+            let path = format!("spec/models/{index}");
+            check_model(&path, model)?;
+            if !names.insert(&model.name) {
+                return Err(Problem::new(
+                    format!("{path}/name"),
+                    format!("two models are named `{}`", model.name),
+                    "give each its own name",
+                ));
+            }
+            if self.budget.is_some() && model.price.is_none() && !model.is_scripted() {
+                return Err(Problem::new(
+                    path,
+                    format!("the budget cannot be kept, because `{}` has no price", model.name),
+                    "add `price: {inputPerMillion: ..., outputPerMillion: ...}`, with zeros if it is free",
+                ));
+            }
+        }
+        self.check_tracks()?;
+        if let Some(budget) = self.budget {
+            check_money("spec/budget/usd", budget.usd)?;
+        }
+        if let Some(telemetry) = &self.telemetry {
+            check_url("spec/telemetry/endpoint", &telemetry.endpoint)?;
+        }
+        check_range("spec/workers", self.workers, 1..=Self::MAX_WORKERS)
+    }
+
+    fn check_tracks(&self) -> Checked {
+        if self.recovery.is_none() && self.reporting.is_none() {
+            return Err(Problem::new(
+                "spec",
+                "the Sweep has no track",
+                "add `recovery: {}`, `reporting: {}` or both",
+            ));
+        }
+        if let Some(recovery) = &self.recovery {
+            check_list("spec/recovery/workflows", &recovery.workflows)?;
+            check_list("spec/recovery/boundaries", &recovery.boundaries)?;
+            check_list("spec/recovery/methods", &recovery.methods)?;
+            check_range("spec/recovery/seeds", Some(recovery.seeds), REPEATS)?;
+        }
+        if let Some(reporting) = &self.reporting {
+            check_list("spec/reporting/scenarios", &reporting.scenarios)?;
+            check_list("spec/reporting/policies", &reporting.policies)?;
+            check_range("spec/reporting/samples", Some(reporting.samples), REPEATS)?;
+        }
+        Ok(())
+    }
+}
+
+fn check_model(path: &str, model: &Model) -> Checked {
+    for (field, text) in [("name", &model.name), ("model", &model.model)] {
+        if text.trim().is_empty() || text.len() > 200 || text.chars().any(char::is_control) {
+            return Err(Problem::new(
+                format!("{path}/{field}"),
+                format!("`{field}` must be one line of 1 to 200 bytes"),
+                "give a short name",
+            ));
+        }
+    }
+    if model.is_scripted() && model.model.parse::<ReferenceAgent>().is_err() {
+        let message = format!("there is no reference agent `{}`", model.model);
+        return Err(Problem::new(
+            format!("{path}/model"),
+            message,
+            suggest(&model.model, ReferenceAgent::VARIANTS),
+        ));
+    }
+    if let Some(url) = &model.base_url {
+        check_url(&format!("{path}/baseUrl"), url)?;
+    }
+    if let Some(key) = &model.api_key
+        && (key.env.is_empty() || !key.env.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'))
+    {
+        // The value is not repeated: it may be the key itself.
+        return Err(Problem::new(
+            format!("{path}/apiKey"),
+            "`env` is not the name of a variable",
+            "put the key in a variable, and give that variable's name without `$`",
+        ));
+    }
+    let reserved = |name: &&str| model.params.get(*name).is_some_and(|value| *value != false);
+    if let Some(name) = RESERVED_PARAMS.into_iter().find(reserved) {
+        return Err(Problem::new(
+            format!("{path}/params/{name}"),
+            format!("Aftermath sets `{name}` itself"),
+            "remove it from `params`",
+        ));
+    }
+    let limits = &model.limits;
+    check_range(&format!("{path}/limits/concurrency"), limits.concurrency, 1..=100_000)?;
+    check_range(
+        &format!("{path}/limits/requestsPerMinute"),
+        limits.requests_per_minute,
+        1..=u32::MAX,
+    )?;
+    check_range(&format!("{path}/limits/retries"), limits.retries, 0..=100)?;
+    if let Some(timeout) = &limits.timeout
+        && !humantime::parse_duration(timeout)
+            .is_ok_and(|wait| (1..=86_400_000).contains(&wait.as_millis()))
+    {
+        return Err(Problem::new(
+            format!("{path}/limits/timeout"),
+            format!("`{timeout}` is not a duration of up to a day"),
+            "write it with a unit, like `90s` or `5m`",
+        ));
+    }
+    if let Some(price) = model.price {
+        check_money(&format!("{path}/price/inputPerMillion"), price.input_per_million)?;
+        check_money(&format!("{path}/price/outputPerMillion"), price.output_per_million)?;
+    }
+    Ok(())
+}
+
+fn check_url(path: &str, text: &str) -> Checked {
+    match url::Url::parse(text) {
+        Ok(url) if !url.username().is_empty() || url.password().is_some() => Err(Problem::new(
+            path,
+            "the address holds a credential",
+            "remove it: keys are named in a Sweep, never written",
+        )),
+        Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(()),
+        _ => Err(Problem::new(
+            path,
+            format!("`{}` is not an HTTP address", field(path)),
+            "start it with `http://` or `https://`",
+        )),
+    }
+}
+
+fn check_list<T: Ord + std::fmt::Display>(path: &str, list: &[T]) -> Checked {
+    if list.is_empty() {
+        return Err(Problem::new(
+            path,
+            format!("`{}` is empty", field(path)),
+            "list some, or leave it out to mean all",
+        ));
+    }
+    let mut seen = BTreeSet::new();
+    match list.iter().position(|item| !seen.insert(item)) {
+        Some(index) => Err(Problem::new(
+            format!("{path}/{index}"),
+            format!("`{}` is listed twice", list[index]),
+            "remove one",
+        )),
+        None => Ok(()),
+    }
+}
+
+fn check_range(path: &str, value: Option<u32>, range: RangeInclusive<u32>) -> Checked {
+    match value {
+        Some(value) if !range.contains(&value) => Err(Problem::new(
+            path,
+            format!("`{}` cannot be {value}", field(path)),
+            format!("give a number from {} to {}", range.start(), range.end()),
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn check_money(path: &str, usd: f64) -> Checked {
+    if (0.0..=1e9).contains(&usd) {
+        return Ok(());
+    }
+    Err(Problem::new(
+        path,
+        format!("`{}` cannot be {usd}", field(path)),
+        "give US dollars, from 0 to 1000000000",
+    ))
+}
+
+fn field(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}

@@ -1,0 +1,1 @@
+//! A deterministic SQLite sandbox for Aftermath's cases.

@@ -1,0 +1,1 @@
+//! Aftermath's built-in cases, file loading and planning.

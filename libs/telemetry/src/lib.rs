@@ -1,0 +1,1 @@
+//! Aftermath's events as OpenTelemetry spans.

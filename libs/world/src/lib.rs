@@ -1,0 +1,1 @@
+//! Aftermath's tools, faults and effects.

@@ -1,0 +1,31 @@
+//! The `aftermath.v1` messages and, with the `grpc` feature, its services.
+//!
+//! The generated code is committed, so building needs no `protoc`. `cargo protos` rewrites it.
+
+mod account;
+mod attempt;
+mod id;
+
+#[allow(clippy::large_enum_variant)]
+mod messages {
+    include!("generated/messages.rs");
+}
+
+#[cfg(feature = "grpc")]
+pub mod grpc {
+    //! The gRPC clients and servers.
+    include!("generated/services.rs");
+}
+
+pub use account::Ledger;
+pub use id::Id;
+pub use messages::*;
+
+/// Raised when workers and coordinators of different releases can no longer work together.
+pub const PROTOCOL: u32 = 1;
+
+/// The largest gRPC message that the services accept. Segments travel in chunks and have their own limit.
+pub const MAX_MESSAGE_BYTES: usize = 512 << 20;
+
+/// The provider name of the scripted agents.
+pub const REFERENCE_PROVIDER: &str = "reference";

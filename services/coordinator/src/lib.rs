@@ -1,0 +1,1 @@
+//! Aftermath's coordinator: leases, limits and commits.

@@ -1,0 +1,1 @@
+//! Aftermath's replay: scores from frozen telemetry.

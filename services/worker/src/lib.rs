@@ -1,0 +1,1 @@
+//! Aftermath's worker: runs leased trials over a journal.
