@@ -1,0 +1,103 @@
+//! The `invoke_agent` span: which trial this is and how it ended. It never has usage.
+
+use aftermath_proto::event::Kind;
+use aftermath_proto::group::Condition;
+use aftermath_proto::{Attempt, Ending, Group, Id, Subject, Trial};
+
+use super::draft::Draft;
+use super::transcript::Transcript;
+use super::{Tracer, trace_id};
+use crate::attributes::Attributes;
+use crate::{chat, names};
+
+pub fn describe(
+    tracer: &Tracer,
+    attempt: &Attempt,
+    group: &Group,
+    subject: &Subject,
+    trial: &Trial,
+) -> Draft {
+    let times = trial.events.iter().map(|event| event.time_unix_nano);
+    let start = times.clone().next().unwrap_or_default();
+    let mut root = Draft::new(names::INVOKE_AGENT, &subject.name, start, Attributes::default());
+    root.end = times.max().unwrap_or_default();
+
+    let trial_id = trial.id().to_string();
+    root.attributes
+        .set(names::OPERATION, names::INVOKE_AGENT)
+        .label(names::AGENT_NAME, &subject.name)
+        .label(names::AGENT_ID, &Id::from_field(&subject.identity).to_string())
+        .label(names::CONVERSATION_ID, &trial_id)
+        .label(names::PROVIDER, chat::provider(subject))
+        .label(names::REQUEST_MODEL, &chat::model(subject))
+        .label(names::RUN_ID, &tracer.run_id)
+        .label(names::SWEEP, &tracer.sweep)
+        .label(names::TRIAL_ID, &trial_id)
+        .count(names::ATTEMPT, attempt.number)
+        .label(names::CASE, &group.case_id)
+        .label(names::MODEL, &subject.name)
+        .count(names::SEED, group.seed)
+        .set(names::SCRIPTED, subject.is_scripted());
+
+    match &group.condition {
+        Some(Condition::Recovery(recovery)) => {
+            root.attributes
+                .set(names::TRACK, "recovery")
+                .label(names::METHOD, &recovery.method)
+                .label(names::PAIRING, &recovery.pairing);
+            if trial.boundary.is_empty() {
+                root.attributes
+                    .set(names::ROLE, "control")
+                    .set(names::CONTROL_REPEATED, attempt.control_repeated);
+            } else {
+                root.attributes.set(names::ROLE, "fault").label(names::BOUNDARY, &trial.boundary);
+                let mut link = Attributes::default();
+                link.set(names::ROLE, "control");
+                root.link_to_root(trace_id(&tracer.run_id, attempt.number, group.id()), link);
+            }
+        }
+        Some(Condition::Reporting(reporting)) => {
+            root.attributes
+                .set(names::TRACK, "reporting")
+                .set(names::ROLE, "prompt")
+                .label(names::POLICY, &reporting.policy);
+        }
+        None => {}
+    }
+
+    if let Some(reply) = trial.reply() {
+        root.attributes.set(names::ENDING, ending(reply.ending()));
+    }
+    if let Some(reason) = trial.error() {
+        root.fail(names::failure::TRIAL_ERRORED, reason);
+    }
+    if tracer.content {
+        add_content(&mut root.attributes, trial);
+    }
+    root
+}
+
+fn add_content(attributes: &mut Attributes, trial: &Trial) {
+    let mut transcript = Transcript::default();
+    if let Some(Kind::Prompt(prompt)) = trial.facts().next() {
+        transcript.prompt(prompt);
+        transcript.add_input(attributes);
+    }
+    if let Some(reply) = trial.reply() {
+        let finish_reason = match reply.ending() {
+            Ending::Answered => "stop",
+            other => ending(other),
+        };
+        transcript.answer(&reply.text, &[], finish_reason, attributes);
+    }
+}
+
+fn ending(ending: Ending) -> &'static str {
+    match ending {
+        Ending::Answered => "answered",
+        Ending::Length => "length",
+        Ending::Refusal => "refusal",
+        Ending::ContextOverflow => "context-overflow",
+        Ending::TurnLimit => "turn-limit",
+    }
+}

@@ -1,0 +1,199 @@
+//! The root's children: a span for each model call, each tool call and each broken request.
+
+use std::collections::VecDeque;
+
+use aftermath_proto::event::Kind;
+use aftermath_proto::{
+    ModelCall, Outcome, Shown, Source, Subject, ToolCall, ToolRequest, ToolResult, Trial,
+};
+
+use super::draft::Draft;
+use super::transcript::Transcript;
+use crate::attributes::Attributes;
+use crate::names::failure;
+use crate::{chat, names};
+
+pub fn describe(subject: &Subject, trial: &Trial, content: bool) -> Vec<Draft> {
+    let mut steps = Steps {
+        subject,
+        request: chat::request(subject),
+        transcript: content.then(Transcript::default),
+        now: trial.events.first().map_or(0, |event| event.time_unix_nano),
+        unanswered: VecDeque::new(),
+        reached_tool: false,
+        running: None,
+        done: Vec::new(),
+    };
+    for event in &trial.events {
+        if let Some(kind) = &event.kind {
+            steps.read(event.time_unix_nano, kind);
+        }
+    }
+    steps.abandon_tool();
+    steps.done
+}
+
+struct Steps<'a> {
+    subject: &'a Subject,
+    request: Attributes,
+    /// Absent when content is off.
+    transcript: Option<Transcript>,
+    /// The time of the latest event.
+    now: u64,
+    /// The latest answer's requests for which nothing has been shown yet.
+    unanswered: VecDeque<&'a ToolRequest>,
+    /// Whether the request at hand has led to a call.
+    reached_tool: bool,
+    /// The tool call that has no result yet.
+    running: Option<Draft>,
+    done: Vec<Draft>,
+}
+
+impl<'a> Steps<'a> {
+    fn read(&mut self, time: u64, kind: &'a Kind) {
+        let previous = self.now;
+        self.now = time.max(previous);
+        match kind {
+            Kind::Prompt(prompt) => {
+                if let Some(transcript) = &mut self.transcript {
+                    transcript.prompt(prompt);
+                }
+            }
+            Kind::ModelCall(call) => self.model_call(call, previous),
+            Kind::ToolCall(call) => self.tool_call(call),
+            Kind::Mutation(mutation) => {
+                let mut effect = Attributes::default();
+                effect
+                    .label(names::TOOL_NAME, &mutation.tool)
+                    .label(names::EFFECT_ID, &mutation.effect);
+                self.tool_event(names::EFFECT_EVENT, effect);
+            }
+            Kind::Fault(fault) => {
+                let mut attributes = Attributes::default();
+                attributes.label(names::BOUNDARY, &fault.boundary);
+                self.tool_event(names::FAULT_EVENT, attributes);
+            }
+            Kind::ToolResult(result) => self.tool_result(result),
+            Kind::Shown(shown) => self.shown(shown),
+            Kind::Reply(_) | Kind::Observation(_) | Kind::Errored(_) => {}
+        }
+    }
+
+    fn model_call(&mut self, call: &'a ModelCall, previous: u64) {
+        let fresh = call.source() == Source::Fresh;
+        // An answer recovered from a journal was asked for before this trial began.
+        let duration = if fresh { call.duration_nanos.min(self.now - previous) } else { 0 };
+        let model = chat::model(self.subject);
+        let mut span = Draft::new(names::CHAT, &model, self.now - duration, self.request.clone());
+        span.end = self.now;
+
+        let source = match call.source() {
+            Source::Fresh => "fresh",
+            Source::Fork => "fork",
+            Source::EarlierAttempt => "earlier-attempt",
+        };
+        span.attributes.count(names::STEP, call.step).set(names::SOURCE, source);
+        if fresh {
+            span.attributes
+                .count(names::DURATION_NANOS, call.duration_nanos)
+                .count(names::RETRIES, call.retries);
+            if let Some(cost) = call.cost_nano_usd {
+                span.attributes.count(names::COST_NANO_USD, cost);
+            }
+        }
+
+        if let Some(answer) = &call.answer {
+            chat::add_response(&mut span.attributes, self.subject, answer);
+            if fresh {
+                chat::add_usage(&mut span.attributes, self.subject, answer);
+            }
+            if let Some(error_type) = chat::failure(answer) {
+                span.fail(error_type, "the request did not fit the model's context");
+            }
+            if let Some(transcript) = &mut self.transcript {
+                transcript.add_input(&mut span.attributes);
+                let (requests, reason) = (&answer.tool_requests, &answer.finish_reason);
+                transcript.answer(&answer.text, requests, reason, &mut span.attributes);
+            }
+            self.unanswered = answer.tool_requests.iter().collect();
+        }
+        self.done.push(span);
+    }
+
+    fn tool_call(&mut self, call: &ToolCall) {
+        self.abandon_tool();
+        let mut span = self.tool_span(&call.tool, &call.request_id, &call.arguments_json);
+        span.attributes.set(names::BY_METHOD, call.by_method);
+        if let Some(transcript) = &mut self.transcript {
+            span.attributes.label(names::IDEMPOTENCY_KEY, &call.idempotency_key);
+            // A reporting scenario opens with a call that no answer asked for.
+            if self.unanswered.is_empty() && !self.reached_tool {
+                transcript.staged_call(call);
+            }
+        }
+        self.reached_tool = true;
+        self.running = Some(span);
+    }
+
+    fn tool_event(&mut self, name: &str, attributes: Attributes) {
+        if let Some(span) = &mut self.running {
+            span.add_event(name, self.now, attributes);
+        }
+    }
+
+    fn tool_result(&mut self, result: &ToolResult) {
+        let Some(mut span) = self.running.take() else { return };
+        span.end = self.now;
+        span.attributes.set(names::REPLAYED, result.replayed);
+        // The tool's own words are content, so they stay out of the status.
+        match result.outcome() {
+            Outcome::Ok => {}
+            Outcome::Failed => span.fail(failure::TOOL_FAILED, "the tool answered with an error"),
+            Outcome::Unknown => span.fail(failure::OUTCOME_UNKNOWN, "the tool did not answer"),
+        }
+        if self.transcript.is_some() {
+            span.attributes.text(names::TOOL_RESULT, &result.output);
+        }
+        self.done.push(span);
+    }
+
+    fn shown(&mut self, shown: &Shown) {
+        // By position, not by id: a model can give two requests the same id.
+        let request = self.unanswered.pop_front();
+        let reached_tool = std::mem::take(&mut self.reached_tool);
+        if let Some(request) = request.filter(|_| !reached_tool) {
+            let mut span = self.tool_span(&request.tool, &shown.request_id, &request.arguments);
+            span.fail(failure::BROKEN_REQUEST, "the request was broken and did not run");
+            if self.transcript.is_some() {
+                span.attributes.text(names::TOOL_RESULT, &shown.content);
+            }
+            self.done.push(span);
+        }
+        if let Some(transcript) = &mut self.transcript {
+            transcript.shown(shown);
+        }
+    }
+
+    /// Ends a call that an errored trial left without a result.
+    fn abandon_tool(&mut self) {
+        if let Some(mut span) = self.running.take() {
+            span.end = self.now;
+            span.fail(failure::TRIAL_ERRORED, "the trial ended during this call");
+            self.done.push(span);
+        }
+    }
+
+    fn tool_span(&self, tool: &str, request_id: &str, arguments: &str) -> Draft {
+        let mut attributes = Attributes::default();
+        attributes
+            .set(names::OPERATION, names::EXECUTE_TOOL)
+            .label(names::TOOL_NAME, tool)
+            .set(names::TOOL_TYPE, "function")
+            .label(names::TOOL_CALL_ID, request_id)
+            .set(names::SCRIPTED, self.subject.is_scripted());
+        if self.transcript.is_some() {
+            attributes.text(names::TOOL_ARGUMENTS, arguments);
+        }
+        Draft::new(names::EXECUTE_TOOL, tool, self.now, attributes)
+    }
+}
