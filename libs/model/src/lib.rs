@@ -1,5 +1,19 @@
 //! Clients for model servers. One call is one HTTP request: retries, limits and budgets are the caller's.
 
+mod client;
+mod complaint;
+mod endpoint;
+mod failure;
+mod json;
+mod probe;
+mod redact;
+mod reply;
 mod request;
+mod retry_after;
+mod wire;
 
+pub use client::Client;
+pub use endpoint::{Api, Endpoint, SetupError};
+pub use failure::{Failure, FailureKind};
+pub use probe::probe_request;
 pub use request::{Message, Request, ToolDefinition};

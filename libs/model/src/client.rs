@@ -1,0 +1,127 @@
+//! The HTTP exchange: the only module that does I/O.
+
+use std::error::Error;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use aftermath_proto::Answer;
+use reqwest::header::HeaderMap;
+use reqwest::{Url, redirect, retry};
+
+use crate::redact::Redactor;
+use crate::reply::Reply;
+use crate::{Endpoint, Failure, FailureKind, Request, SetupError, wire};
+
+const MAX_BODY_MIB: usize = 32;
+
+/// A client for one model. Clones share their connections.
+#[derive(Clone)]
+pub struct Client(Arc<Shared>);
+
+struct Shared {
+    http: reqwest::Client,
+    url: Url,
+    headers: HeaderMap,
+    redactor: Redactor,
+    endpoint: Endpoint,
+}
+
+impl Client {
+    pub fn new(endpoint: Endpoint) -> Result<Self, SetupError> {
+        endpoint.check_params()?;
+        let url = endpoint.url()?;
+        let headers = endpoint.headers(&url)?;
+        let redactor = Redactor::new(endpoint.trimmed_key());
+
+        // This fails only when the process already has a provider, which serves as well.
+        #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds simply")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let mut http = reqwest::Client::builder()
+            .user_agent(concat!("aftermath/", env!("CARGO_PKG_VERSION")))
+            // A redirect would carry the key to an address that nobody configured.
+            .redirect(redirect::Policy::none())
+            .retry(retry::never());
+        if is_loopback(&url) {
+            http = http.no_proxy();
+        }
+        if url.scheme() == "http" {
+            // A local model must work on a system without CA certificates.
+            http = http.tls_certs_only([]);
+        }
+        let http = http.build().map_err(SetupError::Http)?;
+        Ok(Self(Arc::new(Shared { http, url, headers, redactor, endpoint })))
+    }
+
+    /// Makes exactly one HTTP request. `timeout` covers the whole body.
+    pub async fn send(&self, request: &Request, timeout: Duration) -> Result<Answer, Failure> {
+        let Shared { url, redactor, endpoint, .. } = &*self.0;
+        let reply =
+            tokio::time::timeout(timeout, self.exchange(request)).await.map_err(|_| {
+                let server = url.origin().ascii_serialization();
+                self.failure(
+                    FailureKind::Transient,
+                    &format!("{server} timed out after {timeout:?}"),
+                )
+            })??;
+        reply.interpret(endpoint.api, request, redactor)
+    }
+
+    async fn exchange(&self, request: &Request) -> Result<Reply, Failure> {
+        let Shared { http, url, headers, endpoint, .. } = &*self.0;
+        let post = http.post(url.clone()).headers(headers.clone());
+        let mut response =
+            post.json(&wire::body(endpoint, request)).send().await.map_err(|error| {
+                let what = if error.is_connect() { "cannot connect to" } else { "no reply from" };
+                let server = url.origin().ascii_serialization();
+                self.failure(FailureKind::Transient, &format!("{what} {server}: {}", cause(error)))
+            })?;
+
+        let status = response.status();
+        let mut body = Vec::new();
+        let broken = loop {
+            match response.chunk().await {
+                Ok(None) => break None,
+                Ok(Some(chunk)) if body.len() + chunk.len() <= MAX_BODY_MIB << 20 => {
+                    body.extend_from_slice(&chunk);
+                }
+                Ok(Some(_)) => {
+                    break Some((FailureKind::Rejected, format!("is over {MAX_BODY_MIB} MiB")));
+                }
+                Err(error) => {
+                    break Some((FailureKind::Transient, format!("was cut: {}", cause(error))));
+                }
+            }
+        };
+        match broken {
+            Some((kind, why)) if status.is_success() => {
+                Err(self.failure(kind, &format!("HTTP {}: the reply {why}", status.as_u16())))
+            }
+            // An error's status and headers hold, whatever became of its body.
+            _ => Ok(Reply {
+                path: url.path().to_owned(),
+                status,
+                headers: std::mem::take(response.headers_mut()),
+                body,
+            }),
+        }
+    }
+
+    fn failure(&self, kind: FailureKind, message: &str) -> Failure {
+        Failure { kind, message: self.0.redactor.line(message), retry_after: None }
+    }
+}
+
+/// The innermost error is the one that names the trouble, such as a refused connection.
+fn cause(error: reqwest::Error) -> String {
+    let mut error: &dyn Error = &error.without_url();
+    while let Some(source) = error.source() {
+        error = source;
+    }
+    error.to_string()
+}
+
+fn is_loopback(url: &Url) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+}

@@ -1,0 +1,189 @@
+//! What a server says instead of answering, and what that means.
+//!
+//! The status alone misleads: llama.cpp refuses tools with a 500, gateways put errors in a 200,
+//! and a 429 can be a minute's limit or an empty account. So the words are read first.
+
+use std::time::Duration;
+
+use aftermath_proto::Stop;
+use serde_json::Value;
+
+use crate::{FailureKind, json, retry_after};
+
+#[derive(Default)]
+pub struct Complaint {
+    /// For a person to read.
+    pub words: String,
+    pub retry_after: Option<Duration>,
+    /// The server's message and codes, in lower case and with spaces for underscores.
+    clues: String,
+    /// The HTTP status that the body itself names.
+    status: Option<u16>,
+}
+
+pub enum Meaning {
+    /// The agent's own outcome, which is scored.
+    Stop(Stop),
+    Failure(FailureKind),
+}
+
+impl Complaint {
+    /// Reads an error: an object in any server's layout, or plain text.
+    pub fn new(error: &Value) -> Self {
+        let mut words = [&error["message"], &error["detail"], error]
+            .into_iter()
+            .map(json::written)
+            .find(|words| !words.is_empty())
+            .unwrap_or_default();
+        // OpenRouter's own message is generic; this is the provider's.
+        if let Some(upstream) = error["metadata"].get("raw") {
+            words = format!("{words}: {}", json::written(upstream));
+        }
+        let codes = ["code", "type", "status", "details"].map(|name| json::written(&error[name]));
+        let clues = format!("{words} {}", codes.join(" ")).to_ascii_lowercase().replace('_', " ");
+        let status = [&error["code"], &error["status"], &error["status_code"]]
+            .into_iter()
+            .filter_map(json::amount)
+            .map(|status| status as u16)
+            .find(|status| (400..600).contains(status));
+        Self { words, retry_after: retry_after::from_error(error), clues, status }
+    }
+
+    /// The error that a body or a choice carries, if any.
+    pub fn within(body: &Value) -> Option<Self> {
+        // Gemini wraps its errors in a list.
+        let body = json::items(body).first()?;
+        let error = &body["error"];
+        match error {
+            Value::Object(fields) if fields.values().any(|v| !json::string(v).is_empty()) => {
+                Some(Self::new(error))
+            }
+            Value::Object(fields) if fields.get("code").and_then(json::amount) > Some(0.0) => {
+                Some(Self::new(error))
+            }
+            // Beside a message, `error` is only a label.
+            Value::String(label) if !label.is_empty() => Some(match body["message"].as_str() {
+                Some(message) => Self::new(&format!("{label}: {message}").into()),
+                None => Self::new(error),
+            }),
+            _ => (body["object"] == "error" || body["type"] == "error").then(|| Self::new(body)),
+        }
+    }
+
+    /// Our own account of an unusable reply. Its meaning depends on the status alone.
+    pub fn ours(words: impl Into<String>) -> Self {
+        Self { words: words.into(), ..Self::default() }
+    }
+
+    pub fn meaning(&self, http_status: u16) -> Meaning {
+        let in_success = (200..300).contains(&http_status);
+        let status = self.status.filter(|_| in_success).unwrap_or(http_status);
+        let quotes_model = QUOTES_MODEL.iter().any(|phrase| self.clues.contains(phrase));
+        let says =
+            |phrases: &[&str]| !quotes_model && phrases.iter().any(|p| self.clues.contains(p));
+        // Gemini words a minute's limit exactly as OpenAI words an empty account.
+        let spent = if says(&["resource exhausted"]) { &["perday"] } else { QUOTA };
+
+        Meaning::Failure(match status {
+            _ if status == 402 || says(spent) => FailureKind::Quota,
+            _ if says(OVERFLOW) && !says(RATE_LIMIT) => {
+                return Meaning::Stop(Stop::ContextOverflow);
+            }
+            429 => FailureKind::Transient,
+            _ if says(FILTERED) => return Meaning::Stop(Stop::Refusal),
+            _ if says(NO_TOOLS) || says(BAD_KEY) || says(NO_MODEL) => FailureKind::Misconfigured,
+            300..=399 | 401 | 403 | 404 | 405 | 407 => FailureKind::Misconfigured,
+            408 | 409 | 500.. => FailureKind::Transient,
+            _ if in_success => FailureKind::Transient,
+            _ => FailureKind::Rejected,
+        })
+    }
+}
+
+/// These errors repeat the model's output, which may itself speak of quotas or bad keys.
+const QUOTES_MODEL: &[&str] =
+    &["failed to parse input", "failed to parse tool call", "error parsing tool call"];
+
+const QUOTA: &[&str] = &[
+    "insufficient quota",
+    "exceeded your current quota",
+    "billing not active",
+    "billing hard limit",
+    "billing error",
+    "spend limit reached",
+    "reached your specified api usage limits",
+    "credit balance is too low",
+    "insufficient balance",
+    "insufficient credits",
+    "budget has been exceeded",
+];
+
+const OVERFLOW: &[&str] = &[
+    "context length exceeded",              // OpenAI, Azure, Groq
+    "exceeds the context window",           // OpenAI Responses
+    "tokens exceed the configured limit",   // OpenAI
+    "maximum context length",               // OpenAI, vLLM, Mistral, DeepSeek, OpenRouter
+    "reduce the length of the messages",    // Groq
+    "prompt is too long",                   // Anthropic
+    "exceed context limit",                 // Anthropic
+    "input is too long",                    // Bedrock
+    "exceed context size",                  // llama.cpp
+    "exceeds the available context size",   // llama.cpp
+    "context size has been exceeded",       // llama.cpp
+    "maximum model length",                 // vLLM
+    "model's context length",               // vLLM, SGLang
+    "exceeds the context length",           // Ollama
+    "prompt too long",                      // Ollama
+    "greater than the context length",      // LM Studio
+    "context length of only",               // LM Studio
+    "exceeds the maximum number of tokens", // Gemini
+    "maximum prompt length",                // xAI
+    "exceeded model token limit",           // Moonshot
+    "`inputs` tokens + `max new tokens`",   // Text Generation Inference
+    "contextwindowexceeded",                // LiteLLM
+    "context window exceed",
+    "context overflow",
+];
+
+const RATE_LIMIT: &[&str] = &["rate limit", "per min", "(tpm)"];
+
+const FILTERED: &[&str] = &[
+    "content filter",
+    "content management policy",
+    "content policy violation",
+    "flagged as potentially violating",
+    "input was flagged",
+    "bio policy",
+    "misalignment policy violation",
+    "content exists risk",
+];
+
+const NO_TOOLS: &[&str] = &[
+    "requires --jinja",            // llama.cpp
+    "unsupported param: tools",    // llama.cpp
+    "does not support tool",       // Ollama
+    "--enable-auto-tool-choice",   // vLLM
+    "--tool-call-parser",          // vLLM
+    "that support tool use",       // OpenRouter
+    "tools with reasoning effort", // OpenAI
+    "function calling is not enabled",
+    "does not support function calling",
+    "tools is not supported",
+    "'tools' is not supported",
+    "tools are not supported",
+    "tool use is not supported",
+    "tool calling is not supported",
+    "function calling is not supported",
+];
+
+const BAD_KEY: &[&str] = &[
+    "invalid api key",
+    "incorrect api key",
+    "api key not valid",
+    "api key invalid",
+    "pass a valid api key",
+    "authentication error",
+];
+
+const NO_MODEL: &[&str] =
+    &["model not found", "model not exist", "unknown model", "invalid model", "not a valid model"];

@@ -1,0 +1,25 @@
+//! A call that gave no answer, and what the caller can do about it.
+
+use std::time::Duration;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Failure {
+    pub kind: FailureKind,
+    /// One line of at most 400 characters that is safe to print and to store.
+    pub message: String,
+    /// How long the server asked us to wait; at most a year.
+    pub retry_after: Option<Duration>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FailureKind {
+    /// The same request may succeed later.
+    Transient,
+    /// The account is out of money or quota, so no request will succeed for now.
+    Quota,
+    /// The key, model or address is wrong, or the server refuses tools.
+    Misconfigured,
+    /// This request is refused, though others may not be.
+    Rejected,
+}

@@ -1,0 +1,26 @@
+//! The first cheap call to a model.
+
+use serde_json::json;
+
+use crate::{Message, Request, ToolDefinition};
+
+/// A tiny request that declares one tool and asks the model to call it.
+///
+/// A bad key, an unknown model or a server that refuses tools makes it fail. An answer without
+/// a tool request only shows that the model is weak.
+pub fn probe_request() -> Request {
+    Request {
+        system: String::new(),
+        messages: vec![Message::User("Call the echo tool with the text \"ok\".".into())],
+        tools: vec![ToolDefinition {
+            name: "echo".into(),
+            description: "Repeats a text.".into(),
+            // Some servers refuse a schema without properties.
+            parameters: json!({
+                "type": "object",
+                "properties": {"text": {"type": "string"}},
+                "required": ["text"],
+            }),
+        }],
+    }
+}

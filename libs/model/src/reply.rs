@@ -1,0 +1,100 @@
+//! Decides whether a reply is an answer or a failure.
+
+use std::time::SystemTime;
+
+use aftermath_proto::Answer;
+use reqwest::StatusCode;
+use reqwest::header::HeaderMap;
+use serde_json::Value;
+
+use crate::complaint::{Complaint, Meaning};
+use crate::redact::Redactor;
+use crate::{Api, Failure, FailureKind, Request, json, retry_after, wire};
+
+pub struct Reply {
+    /// The path that was asked for.
+    pub path: String,
+    pub status: StatusCode,
+    pub headers: HeaderMap,
+    pub body: Vec<u8>,
+}
+
+impl Reply {
+    pub fn interpret(
+        &self,
+        api: Api,
+        request: &Request,
+        redactor: &Redactor,
+    ) -> Result<Answer, Failure> {
+        let complaint = match self.answer(api, request, redactor) {
+            Ok(answer) => return Ok(answer),
+            Err(complaint) => complaint,
+        };
+        let kind = match complaint.meaning(self.status.as_u16()) {
+            Meaning::Stop(stop) => return Ok(Answer { stop: stop.into(), ..Answer::default() }),
+            Meaning::Failure(kind) => kind,
+        };
+        Err(Failure {
+            kind: match (kind, self.header("x-should-retry")) {
+                (FailureKind::Quota, _) => kind,
+                (_, Some("true")) => FailureKind::Transient,
+                (FailureKind::Transient, Some("false")) => FailureKind::Rejected,
+                _ => kind,
+            },
+            message: redactor.line(&self.describe(&complaint)),
+            retry_after: retry_after::from_headers(&self.headers, SystemTime::now())
+                .or(complaint.retry_after),
+        })
+    }
+
+    fn answer(
+        &self,
+        api: Api,
+        request: &Request,
+        redactor: &Redactor,
+    ) -> Result<Answer, Complaint> {
+        if self.status.is_redirection() {
+            let target = self.header("location").unwrap_or("another address");
+            return Err(Complaint::ours(format!(
+                "redirects are not followed; it leads to {target}"
+            )));
+        }
+        // A reply cut at its length limit can end in half a character.
+        let text = String::from_utf8_lossy(&self.body);
+        let mut body = match json::parse(&text) {
+            Ok(body) => body,
+            // This may be most of an answer, so its words say nothing about the server.
+            Err(error) if self.status.is_success() => {
+                return Err(Complaint::ours(format!("the reply is not JSON ({error}): {text}")));
+            }
+            Err(_) => Value::from(text),
+        };
+        redactor.json(&mut body);
+        if let Some(complaint) = Complaint::within(&body) {
+            return Err(complaint);
+        }
+        if !self.status.is_success() {
+            return Err(Complaint::new(&body));
+        }
+        let mut answer = wire::answer(api, &body, request)?;
+        // The key may have been spread over several parts.
+        redactor.text(&mut answer.text);
+        Ok(answer)
+    }
+
+    fn describe(&self, complaint: &Complaint) -> String {
+        let mut message = format!("HTTP {}", self.status.as_u16());
+        if matches!(self.status, StatusCode::NOT_FOUND | StatusCode::METHOD_NOT_ALLOWED) {
+            message += &format!(" at {}", self.path);
+        }
+        let words = match complaint.words.trim() {
+            "" => self.status.canonical_reason().unwrap_or("no reason given"),
+            words => words,
+        };
+        format!("{message}: {words}")
+    }
+
+    fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+}

@@ -1,0 +1,56 @@
+//! The bodies of the three APIs, to and from the neutral conversation.
+//!
+//! An answer keeps its turn exactly as the provider wrote it. Whatever would make a server refuse
+//! that turn is mended only on the way back.
+
+mod calls;
+mod chat;
+mod messages;
+mod responses;
+mod text;
+mod usage;
+
+use aftermath_proto::Answer;
+use serde_json::Value;
+
+use crate::complaint::Complaint;
+use crate::{Api, Endpoint, Request, json};
+
+pub fn body(endpoint: &Endpoint, request: &Request) -> Value {
+    let mut body = match endpoint.api {
+        Api::ChatCompletions => chat::body(request),
+        Api::Responses => responses::body(request),
+        Api::Messages => messages::body(request),
+    };
+    body["model"] = endpoint.model.as_str().into();
+    for (name, value) in &endpoint.params {
+        body[name] = value.clone();
+    }
+    body
+}
+
+pub fn answer(api: Api, body: &Value, request: &Request) -> Result<Answer, Complaint> {
+    let mut answer = match api {
+        Api::ChatCompletions => chat::answer(body),
+        Api::Responses => responses::answer(body),
+        Api::Messages => messages::answer(body),
+    }?;
+    calls::assign_ids(&mut answer.tool_requests, request);
+    answer.response_id = json::written(&body["id"]);
+    answer.response_model = json::written(&body["model"]);
+    Ok(answer)
+}
+
+/// The turn as the provider wrote it, unless it is one that we made up.
+fn raw_turn(answer: &Answer) -> Option<Value> {
+    serde_json::from_str(&answer.raw_json).ok()
+}
+
+/// A body without the field that holds the answer. It may still say what went wrong.
+fn lacks(field: &str, body: &Value) -> Complaint {
+    if body["message"].is_string() || body.get("detail").is_some() {
+        Complaint::new(body)
+    } else {
+        Complaint::ours(format!("the reply has no `{field}`: {body}"))
+    }
+}
