@@ -10,6 +10,8 @@ mod redact;
 mod reply;
 mod request;
 mod retry_after;
+#[cfg(test)]
+mod tests;
 mod wire;
 
 pub use client::Client;

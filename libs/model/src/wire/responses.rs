@@ -82,7 +82,7 @@ fn assistant_items(answer: &Answer) -> Vec<Value> {
     let mut items: Vec<Value> = match raw_turn(answer) {
         Some(output) => objects(&output).cloned().collect(),
         None => (!answer.text.is_empty())
-            .then(|| json!({"role": "assistant", "content": answer.text}))
+            .then(|| json!({"type": "message", "role": "assistant", "content": answer.text}))
             .into_iter()
             .chain(answer.tool_requests.iter().map(|_| json!({"type": "function_call"})))
             .collect(),
