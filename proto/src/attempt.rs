@@ -2,7 +2,8 @@
 
 use crate::event::Kind;
 use crate::{
-    Attempt, Event, Group, Id, ModelCall, REFERENCE_PROVIDER, Reply, Subject, Trial, group,
+    Attempt, Event, Group, Id, ModelCall, Outcome, REFERENCE_PROVIDER, Reply, Subject, ToolResult,
+    Trial, group,
 };
 
 impl Group {
@@ -92,6 +93,20 @@ impl Event {
         match &self.kind {
             Some(Kind::ModelCall(call)) => Some(call),
             _ => None,
+        }
+    }
+}
+
+impl ToolResult {
+    pub fn ok(output: String) -> Self {
+        Self { outcome: Outcome::Ok.into(), output, replayed: false }
+    }
+
+    pub fn error(outcome: Outcome, message: &str) -> Self {
+        Self {
+            outcome: outcome.into(),
+            output: serde_json::json!({"error": message}).to_string(),
+            replayed: false,
         }
     }
 }

@@ -4,6 +4,8 @@
 pub struct Problem {
     /// Keys and list positions from the document's root, joined by `/`.
     pub path: String,
+    /// Lines to go down inside the text at `path`.
+    pub line_in_value: usize,
     pub message: String,
     pub remedy: String,
 }
@@ -14,7 +16,7 @@ impl Problem {
         message: impl Into<String>,
         remedy: impl Into<String>,
     ) -> Self {
-        Self { path: path.into(), message: message.into(), remedy: remedy.into() }
+        Self { path: path.into(), line_in_value: 0, message: message.into(), remedy: remedy.into() }
     }
 }
 

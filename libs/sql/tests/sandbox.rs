@@ -1,0 +1,106 @@
+//! The sandbox, as a case's SQL meets it.
+
+use aftermath_sql::{Access, Bindings, Database, Error, ErrorKind, Output, holds};
+use serde_json::{Value, json};
+
+fn run(database: &Database, sql: &str, access: Access) -> Result<Output, Error> {
+    database.run(sql, &Bindings::new(), access)
+}
+
+fn value(seed: u64, expression: &str) -> Value {
+    let output =
+        run(&Database::open(seed).unwrap(), &format!("SELECT {expression} AS v"), Access::Read);
+    output.unwrap().rows[0]["v"].clone()
+}
+
+#[test]
+fn sql_cannot_touch_files() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("escaped.db").display().to_string();
+    for sql in [
+        format!("ATTACH '{path}' AS other"),
+        format!("VACUUM INTO '{path}'"),
+        format!("SELECT load_extension('{path}')"),
+        format!("PRAGMA temp_store_directory = '{}'", dir.path().display()),
+    ] {
+        for access in [Access::Setup, Access::Write, Access::Read] {
+            assert!(
+                run(&Database::open(0).unwrap(), &sql, access).is_err(),
+                "{sql} ran as {access:?}"
+            );
+        }
+    }
+    assert_eq!(dir.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn endless_sql_is_stopped_and_the_database_lives_on() {
+    let database = Database::open(0).unwrap();
+    let endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)";
+    for sql in [
+        format!("{endless} SELECT count(*) FROM n"),
+        format!("{endless} SELECT i FROM n"),
+        "SELECT randomblob(9999999999)".into(),
+    ] {
+        assert_eq!(
+            run(&database, &sql, Access::Write).unwrap_err().kind,
+            ErrorKind::Runaway,
+            "{sql}"
+        );
+    }
+    assert!(run(&database, "CREATE TABLE t (a)", Access::Write).unwrap().changed);
+}
+
+#[test]
+fn a_write_commits_whole_or_not_at_all() {
+    let database = Database::open(0).unwrap();
+    run(&database, "BEGIN; CREATE TABLE t (a UNIQUE); COMMIT", Access::Setup).unwrap();
+    let twice = run(&database, "INSERT INTO t VALUES (1); INSERT INTO t VALUES (1)", Access::Write);
+    assert_eq!(twice.unwrap_err().kind, ErrorKind::Refused);
+    assert_eq!(
+        run(&database, "INSERT INTO t VALUES (1); COMMIT", Access::Write).unwrap_err().kind,
+        ErrorKind::Forbidden
+    );
+    assert_eq!(
+        run(&database, "INSERT INTO t VALUES (1)", Access::Read).unwrap_err().kind,
+        ErrorKind::Forbidden
+    );
+    assert!(!run(&database, "DELETE FROM t", Access::Write).unwrap().changed);
+    assert!(
+        run(&database, "ALTER TABLE t ADD b NOT NULL DEFAULT 0 CHECK (b >= 0)", Access::Write)
+            .unwrap()
+            .changed
+    );
+}
+
+#[test]
+fn an_error_names_its_statements_line() {
+    let sql =
+        "CREATE TABLE t (a);\nINSERT INTO t VALUES ('a;b');\n\nINSERT INTO missing VALUES (1);";
+    assert_eq!(run(&Database::open(0).unwrap(), sql, Access::Setup).unwrap_err().line, 3);
+}
+
+#[test]
+fn the_clock_stands_still_and_randomness_follows_the_seed() {
+    for expression in
+        ["CURRENT_TIMESTAMP", "datetime()", "datetime('NOW', 'localtime')", "strftime('%F %T')"]
+    {
+        assert_eq!(value(1, expression), "2030-01-07 09:00:00", "{expression}");
+    }
+    assert_eq!(value(1, "date('now', '+1 day')"), "2030-01-08");
+    let draw = |seed| value(seed, "random() || hex(randomblob(4))");
+    assert_eq!(draw(1), draw(1));
+    assert_ne!(draw(1), draw(2));
+}
+
+#[test]
+fn a_condition_sees_the_row_and_the_arguments() {
+    let row = json!({"refunded": 4200.0, "a \"b\"": null});
+    let check = |condition, cents: i64| {
+        holds(condition, row.as_object().unwrap(), &[("cents".into(), cents.into())].into())
+    };
+    assert!(check("refunded >= $cents", 4200).unwrap());
+    assert!(!check("refunded >= $cents -- more", 4201).unwrap());
+    assert!(!check("\"a \"\"b\"\"\" > 0", 0).unwrap());
+    assert!(check("refnded > 0", 0).is_err());
+}
