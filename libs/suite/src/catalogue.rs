@@ -1,0 +1,108 @@
+//! The cases that a Sweep can choose from: the built-in ones, hidden by a user's of the same id.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use aftermath_spec::{Case, Problem};
+use include_dir::{Dir, include_dir};
+use walkdir::WalkDir;
+
+use crate::{Error, Source};
+
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
+
+#[derive(Clone, Debug, Default)]
+pub struct Catalogue {
+    entries: BTreeMap<String, Entry>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub case: Case,
+    pub source: Source,
+    pub built_in: bool,
+}
+
+impl Catalogue {
+    pub fn built_in() -> Result<Self, Error> {
+        let mut catalogue = Self::default();
+        let mut dirs = vec![&BUILT_IN];
+        while let Some(dir) = dirs.pop() {
+            dirs.extend(dir.dirs());
+            for file in dir.files() {
+                let source = Source::new(
+                    format!("built-in {}", file.path().display()),
+                    String::from_utf8_lossy(file.contents()),
+                );
+                if let Some(case) = source.case()? {
+                    catalogue.add(Entry { case, source, built_in: true })?;
+                }
+            }
+        }
+        Ok(catalogue)
+    }
+
+    /// Adds the cases of a file, or of a folder and all below it.
+    pub fn add_suite(&mut self, path: &Path) -> Result<(), Error> {
+        read_cases(path)?.into_iter().try_for_each(|entry| self.add(entry))
+    }
+
+    pub fn add(&mut self, entry: Entry) -> Result<(), Error> {
+        let id = entry.case.id().to_owned();
+        match self.entries.get(&id) {
+            Some(other) if other.built_in == entry.built_in && other.case != entry.case => {
+                let message = format!("the id `{id}` is also used by {}", other.source.name);
+                Err(entry.source.error(Problem::new("id", message, "give each case its own id")))
+            }
+            _ => {
+                self.entries.insert(id, entry);
+                Ok(())
+            }
+        }
+    }
+
+    pub fn retain(&mut self, mut keep: impl FnMut(&Entry) -> bool) {
+        self.entries.retain(|_, entry| keep(entry));
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Entry> {
+        self.entries.get(id)
+    }
+
+    /// In the order of their ids.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.values()
+    }
+}
+
+/// Reads a case file, or every YAML file in and below a folder. Hidden files and Sweeps are passed over.
+pub fn read_cases(path: &Path) -> Result<Vec<Entry>, Error> {
+    let name = path.display().to_string();
+    let visible = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let mut entries = Vec::new();
+    for found in
+        WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(visible)
+    {
+        let found = found.map_err(|error| {
+            Error::in_file(&name, format!("cannot read the suite: {error}"), "check the path")
+        })?;
+        let is_yaml = found
+            .path()
+            .extension()
+            .is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"));
+        if found.file_type().is_file() && (is_yaml || found.depth() == 0) {
+            let source = Source::read(found.path())?;
+            entries.extend(source.case()?.map(|case| Entry { case, source, built_in: false }));
+        }
+    }
+    if entries.is_empty() {
+        return Err(Error::in_file(
+            name,
+            "there is no case here",
+            "put `.yaml` files of `kind: Workflow` or `kind: Scenario` in it",
+        ));
+    }
+    Ok(entries)
+}

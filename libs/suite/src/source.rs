@@ -1,0 +1,167 @@
+//! A YAML file's text, and errors that point into it.
+
+use std::io::Read;
+use std::path::Path;
+use std::{fmt, fs};
+
+use aftermath_spec::{Case, Problem, Sweep, suggest};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_saphyr::UserMessageFormatter;
+
+use crate::locate;
+
+const MAX_FILE_BYTES: u64 = 16 << 20;
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// What errors call it: a path, usually.
+    pub name: String,
+    text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub enum Kind {
+    Sweep,
+    Workflow,
+    Scenario,
+}
+
+/// Bad input: where, what, and how to mend it. It never quotes a line, which might hold a key.
+#[derive(Debug, thiserror::Error)]
+pub struct Error {
+    pub file: String,
+    pub line: Option<usize>,
+    pub message: String,
+    pub remedy: String,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { name: name.into(), text: text.into() }
+    }
+
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let name = path.display().to_string();
+        let mut bytes = Vec::new();
+        fs::File::open(path)
+            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(|error| {
+                Error::in_file(&name, format!("cannot read it: {error}"), "check the path")
+            })?;
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(Error::in_file(
+                name,
+                "the file is over 16 MiB",
+                "make it smaller; `world` can generate rows with SQL",
+            ));
+        }
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if malformed {
+            let line = text
+                .lines()
+                .position(|line| line.contains(char::REPLACEMENT_CHARACTER))
+                .map(|index| index + 1);
+            return Err(Error {
+                line,
+                ..Error::in_file(name, "the text is not UTF-8", "save the file as UTF-8")
+            });
+        }
+        Ok(Self::new(name, text))
+    }
+
+    pub fn kind(&self) -> Result<Kind, Error> {
+        #[derive(Deserialize)]
+        struct Head {
+            kind: Kind,
+        }
+        self.parse().map(|head: Head| head.kind)
+    }
+
+    /// Reads a Sweep without validating it, since flags may still change it.
+    pub fn sweep(&self) -> Result<Sweep, Error> {
+        match self.kind()? {
+            Kind::Sweep => self.parse(),
+            other => Err(self.error(Problem::new(
+                "kind",
+                format!("this is a {other:?}, not a Sweep"),
+                "name it under a Sweep's `suites`",
+            ))),
+        }
+    }
+
+    /// Reads and validates a case; `None` if the file is a Sweep.
+    pub fn case(&self) -> Result<Option<Case>, Error> {
+        let case = match self.kind()? {
+            Kind::Sweep => return Ok(None),
+            Kind::Workflow => Case::Workflow(self.parse()?),
+            Kind::Scenario => Case::Scenario(self.parse()?),
+        };
+        case.validate().map_err(|problem| self.error(problem))?;
+        Ok(Some(case))
+    }
+
+    pub fn error(&self, problem: Problem) -> Error {
+        let line = locate::line_of(&self.text, &problem.path, problem.line_in_value);
+        Error { line, ..Error::in_file(&self.name, problem.message, problem.remedy) }
+    }
+
+    fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        // Otherwise `no` would be a boolean and `010` a number.
+        let options = serde_saphyr::options! { strict_booleans: true, leading_zero_numbers_as_strings: true, with_snippet: false };
+        serde_saphyr::from_str_with_options(&self.text, options).map_err(|error| {
+            let (message, remedy) = explain(error.original_error());
+            let line = error.location().map_or(1, |location| location.line().max(1) as usize);
+            Error { line: Some(line), ..Error::in_file(&self.name, message, remedy) }
+        })
+    }
+}
+
+fn explain(error: &serde_saphyr::Error) -> (String, String) {
+    use serde_saphyr::Error::*;
+    use serde_saphyr::MessageFormatter;
+    let remedy = match error {
+        SerdeUnknownField { field, expected, .. } => {
+            return (format!("unknown field `{field}`"), suggest(field, expected));
+        }
+        SerdeUnknownVariant { variant, expected, .. } => {
+            return (format!("unknown value `{variant}`"), suggest(variant, expected));
+        }
+        SerdeMissingField { field, .. } => {
+            return (format!("`{field}` is missing"), format!("add `{field}:`"));
+        }
+        Eof { .. } => {
+            return (
+                "the file is empty or cut short".into(),
+                "start it with `kind: Sweep`, `kind: Workflow` or `kind: Scenario`".into(),
+            );
+        }
+        MultipleDocuments { .. } => "keep one document in each file",
+        DuplicateMappingKey { .. } => "remove one of the two",
+        _ if error.budget_breach().is_some() => "keep a file under 250,000 values and 64 levels",
+        ExternalMessage { .. } => {
+            "mend the YAML: indent with spaces, close brackets, and quote text that holds `: ` or starts with `*`"
+        }
+        _ => "give a value of the kind that this field takes",
+    };
+    (UserMessageFormatter.format_message(error).into_owned(), remedy.into())
+}
+
+impl Error {
+    pub fn in_file(
+        file: impl Into<String>,
+        message: impl Into<String>,
+        remedy: impl Into<String>,
+    ) -> Self {
+        Self { file: file.into(), line: None, message: message.into(), remedy: remedy.into() }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "{}:{line}: {}", self.file, self.message),
+            None => write!(f, "{}: {}", self.file, self.message),
+        }
+    }
+}
