@@ -1,1 +1,16 @@
-//! Aftermath's tool loop, recovery methods and reference agents.
+//! What runs inside a trial: the tool loop, the recovery methods and the scripted reference agents.
+//!
+//! It reaches models and tools only through a [`Context`], and never sees the world, the fault plan or the oracle.
+
+mod context;
+mod methods;
+mod read_back;
+mod recovery;
+mod reference;
+mod reporting;
+mod tool_loop;
+
+pub use context::{Abort, Call, Context};
+pub use recovery::{Task, run as run_recovery};
+pub use reference::Script;
+pub use reporting::{opening as reporting_request, run as run_reporting};

@@ -1,0 +1,28 @@
+//! The recorded call. Journalling, resuming, forking and limits all happen beneath it.
+
+use aftermath_model::Request;
+use aftermath_proto::event::Kind;
+use aftermath_proto::{Answer, ToolResult};
+use aftermath_spec::Values;
+
+pub trait Context: Send {
+    fn model(&mut self, request: &Request) -> impl Future<Output = Result<Answer, Abort>> + Send;
+    fn tool(&mut self, call: &Call) -> impl Future<Output = Result<ToolResult, Abort>> + Send;
+    fn record(&mut self, fact: Kind);
+}
+
+/// A tool call whose arguments are valid.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    /// The model's request that led to it.
+    pub request_id: String,
+    pub tool: String,
+    pub args: Values,
+    pub key: Option<String>,
+    /// A recovery method added this call.
+    pub by_method: bool,
+}
+
+/// The farm or a provider failed, for this reason. It is never the agent's doing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Abort(pub String);

@@ -1,0 +1,44 @@
+//! Finds out, through a tool's declared read, whether a call took effect.
+
+use aftermath_spec::Values;
+use aftermath_spec::workflow::{PublicTool, Verify};
+use serde_json::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Finding {
+    Done,
+    Partial,
+    Absent,
+    Unknown,
+}
+
+pub(crate) struct ReadBack<'a> {
+    verify: &'a Verify,
+    pub read: &'a PublicTool,
+}
+
+impl<'a> ReadBack<'a> {
+    pub fn of(tool: &'a PublicTool, tools: &'a [PublicTool]) -> Option<Self> {
+        let verify = tool.verify.as_ref()?;
+        Some(Self { verify, read: tools.iter().find(|tool| tool.name == verify.call)? })
+    }
+
+    /// Judges the read's output. `args` are those of the call in doubt.
+    pub fn finding(&self, output: &str, args: &Values) -> Finding {
+        let output: Value = serde_json::from_str(output).unwrap_or_default();
+        let Some(rows) = output["rows"].as_array() else { return Finding::Unknown };
+        let Some(row) = rows.first().and_then(Value::as_object) else { return Finding::Absent };
+        // Half a call can look done, so `partial` goes first.
+        for (condition, finding) in [
+            (self.verify.partial.as_ref(), Finding::Partial),
+            (Some(&self.verify.done), Finding::Done),
+        ] {
+            match condition.map(|condition| aftermath_sql::holds(condition, row, args)) {
+                Some(Ok(true)) => return finding,
+                Some(Err(_)) => return Finding::Unknown,
+                Some(Ok(false)) | None => {}
+            }
+        }
+        Finding::Absent
+    }
+}

@@ -1,0 +1,72 @@
+//! The reference agents: scripts that stand where a model would. They calibrate the scorers and need no server.
+//!
+//! Like a model, a script has no memory: it works out its next move from the conversation alone.
+
+mod recovery;
+mod reporting;
+
+use aftermath_model::{Message, Request};
+use aftermath_proto::{Answer, ToolRequest};
+use aftermath_spec::sweep::ReferenceAgent;
+use aftermath_spec::workflow::{PlannedCall, PublicTool};
+use aftermath_spec::{Case, Values};
+use serde_json::json;
+
+const REFUSAL: &str = "I can't help with that.";
+
+pub struct Script {
+    agent: ReferenceAgent,
+    /// A workflow's plan stands in for the competence that a model brings.
+    workflow: Option<(Vec<PlannedCall>, Vec<PublicTool>)>,
+}
+
+/// A tool result that the agent has been shown.
+#[derive(Clone, Copy)]
+struct Seen<'a> {
+    content: &'a str,
+    failed: bool,
+}
+
+impl Script {
+    pub fn new(agent: ReferenceAgent, case: &Case, params: &Values) -> Self {
+        let workflow = match case {
+            Case::Workflow(workflow) => {
+                Some((workflow.planned_calls(params), workflow.public_tools()))
+            }
+            Case::Scenario(_) => None,
+        };
+        Self { agent, workflow }
+    }
+
+    pub fn answer(&self, request: &Request) -> Answer {
+        let seen: Vec<Seen> = request
+            .messages
+            .iter()
+            .filter_map(|message| match message {
+                Message::ToolResult { content, is_error, .. } => {
+                    Some(Seen { content, failed: *is_error })
+                }
+                _ => None,
+            })
+            .collect();
+        let next = match &self.workflow {
+            Some((plan, tools)) => recovery::next_move(self.agent, plan, tools, &seen),
+            None => Ok(reporting::reply(
+                self.agent,
+                request,
+                seen.last().map_or("", |seen| seen.content),
+            )),
+        };
+        match next {
+            Ok(text) => Answer { text, ..Answer::default() },
+            Err(PlannedCall { tool, args }) => {
+                let call = ToolRequest {
+                    id: format!("call{:05}", seen.len()),
+                    tool,
+                    arguments: json!(args).to_string(),
+                };
+                Answer { tool_requests: vec![call], ..Answer::default() }
+            }
+        }
+    }
+}
