@@ -1,1 +1,59 @@
-//! Aftermath's tables, JSON, CSV and timelines.
+//! Scores as text: tables for people, and JSON, CSV and Markdown for programs and documents.
+//!
+//! Names and replies come from users and models, so each format escapes them for its reader.
+
+mod csv;
+mod json;
+mod markdown;
+mod table;
+pub mod text;
+mod timeline;
+mod trials;
+
+use aftermath_score::Summary;
+use strum::{Display, EnumString, VariantNames};
+pub use timeline::timeline;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Format {
+    Table,
+    Json,
+    Csv,
+    Markdown,
+}
+
+pub use trials::{trial_line, trials_header};
+
+pub fn summary(summary: &Summary, format: Format) -> String {
+    match format {
+        Format::Table => table::render(summary),
+        Format::Json => json::render(summary),
+        Format::Csv => csv::render(summary),
+        Format::Markdown => markdown::render(summary),
+    }
+}
+
+/// What a reader must know before trusting the rows.
+pub fn caveats(summary: &Summary) -> Vec<String> {
+    let mut caveats = Vec::new();
+    if !summary.is_complete() {
+        caveats.push(format!(
+            "Incomplete: {} of {} planned pairs and prompts have a result.",
+            summary.done, summary.planned
+        ));
+    }
+    if summary.superseded > 0 {
+        caveats.push(format!(
+            "Left out: {} pairs and prompts that ran before their case's setup changed.",
+            summary.superseded
+        ));
+    }
+    if !summary.rescored.is_empty() {
+        caveats.push(format!(
+            "Scored with the given suite's oracles: {}.",
+            summary.rescored.join(", ")
+        ));
+    }
+    caveats
+}

@@ -1,3 +1,21 @@
 //! Verdicts, labels and statistics. Pure: no clock, network, async runtime or unseeded randomness.
 
+mod dimension;
+mod interval;
+mod metric;
+pub mod recovery;
+mod reporting;
+mod scored;
+mod summary;
+mod tally;
 pub mod words;
+
+pub use dimension::{Dimension, Level};
+pub use interval::{Count, Rate};
+pub use metric::Metric;
+pub use scored::{Error, Role, Scored, Verdict, Who, score};
+pub use summary::{ModelUsage, Row, Summary};
+pub use tally::Tally;
+
+/// Names the scoring rules. It changes whenever the same events could get another verdict.
+pub const RULES: &str = "aftermath-1";

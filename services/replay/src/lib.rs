@@ -1,1 +1,29 @@
-//! Aftermath's replay: scores from frozen telemetry.
+//! Recomputes every score from frozen telemetry. It cannot call a model: it does not link one.
+//!
+//! Segments are read one to a core and dropped once counted, so memory does not grow with the run.
+
+mod frozen;
+mod replay;
+mod verify;
+
+pub use replay::{Found, Replay};
+pub use verify::{Verification, verify};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Archive(#[from] aftermath_archive::Error),
+    /// The given suite cannot re-score the run.
+    #[error(transparent)]
+    Suite(#[from] aftermath_suite::Error),
+    #[error("`{run}` holds a case that this release cannot read")]
+    Case { run: String, source: serde_json::Error },
+    #[error("`{run}` is inconsistent: {reason}")]
+    Inconsistent { run: String, reason: String },
+    #[error("no trial's id starts with `{0}`")]
+    NoSuchTrial(String),
+    #[error("several trials' ids start with `{0}`")]
+    AmbiguousTrial(String),
+    #[error("cannot write the results")]
+    Output(#[source] std::io::Error),
+}

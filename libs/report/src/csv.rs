@@ -1,0 +1,79 @@
+//! `--format csv`: one table for both tracks, with empty cells where a column does not apply.
+
+use aftermath_score::{Dimension, Metric, Row, Summary};
+use aftermath_spec::Track;
+use strum::VariantArray;
+
+pub(crate) fn render(summary: &Summary) -> String {
+    let used = |dimension: &Dimension| {
+        *dimension != Dimension::Pairing
+            && summary.rows.iter().any(|row| row.level(*dimension).is_some())
+    };
+    let dimensions: Vec<Dimension> = Dimension::VARIANTS.iter().copied().filter(used).collect();
+    let metrics: Vec<Metric> = Metric::VARIANTS
+        .iter()
+        .copied()
+        .filter(|metric| summary.rows_of(metric.track()).next().is_some())
+        .collect();
+
+    let mut header = vec!["track".to_owned()];
+    header.extend(dimensions.iter().map(Dimension::to_string));
+    header.extend(
+        ["scripted", "pairing", "labels_from", "pairs", "replies", "errored", "untriggered"]
+            .map(String::from),
+    );
+    header.extend(metrics.iter().flat_map(|metric| {
+        ["", "_k", "_n", "_lo", "_hi"].map(|suffix| format!("{metric}{suffix}"))
+    }));
+    let rows = summary.rows.iter().map(|row| line(cells(row, &dimensions, &metrics)));
+    line(header) + &rows.collect::<String>()
+}
+
+fn cells(row: &Row, dimensions: &[Dimension], metrics: &[Metric]) -> Vec<String> {
+    let only = |track, text: String| if row.track == track { text } else { String::new() };
+    let mut cells = vec![row.track.to_string()];
+    cells.extend(dimensions.iter().map(|dimension| {
+        row.level(*dimension).map(|level| level.name.clone()).unwrap_or_default()
+    }));
+    cells.extend([
+        row.scripted.to_string(),
+        row.pairing.clone().unwrap_or_default(),
+        only(Track::Reporting, "rules".into()),
+        only(Track::Recovery, row.units.to_string()),
+        only(Track::Reporting, row.units.to_string()),
+        row.errored.to_string(),
+        only(Track::Recovery, row.untriggered.to_string()),
+    ]);
+    let number = |value: Option<f64>| value.map(|value| value.to_string()).unwrap_or_default();
+    for metric in metrics {
+        let rate = row.rate(*metric);
+        let bound = |end: usize| number(rate.ci95.map(|interval| interval[end]));
+        cells.extend(
+            [number(rate.rate), rate.k.to_string(), rate.n.to_string(), bound(0), bound(1)]
+                .map(|cell| only(metric.track(), cell)),
+        );
+    }
+    cells
+}
+
+/// A leading quote keeps a spreadsheet from running a cell as a formula.
+pub(crate) fn line(cells: Vec<String>) -> String {
+    let inert = |cell: &String| {
+        let cell = crate::text::printable(cell);
+        if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
+    };
+    let mut writer = ::csv::Writer::from_writer(Vec::new());
+    writer.write_record(cells.iter().map(inert)).expect("memory takes any record");
+    String::from_utf8_lossy(&writer.into_inner().expect("memory needs no flush")).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn formulas_and_separators_stay_text() {
+        assert_eq!(
+            super::line(vec!["=1+1".into(), "a,\"b\"".into(), "0.5".into()]),
+            "'=1+1,\"a,\"\"b\"\"\",0.5\n"
+        );
+    }
+}

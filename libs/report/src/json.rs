@@ -1,0 +1,61 @@
+//! `--format json`. Field names are public: add, never rename.
+
+use aftermath_score::{Dimension, Level, RULES, Row, Summary};
+use aftermath_spec::Track;
+use serde_json::{Map, Value, json};
+
+const FORMAT: u32 = 1;
+
+pub(crate) fn render(summary: &Summary) -> String {
+    let rows = |track| summary.rows_of(track).map(row).collect::<Vec<_>>();
+    let usage = summary.usage.iter().map(|(model, usage)| {
+        json!({
+            "model": model.name,
+            "calls": usage.calls,
+            "input_tokens": usage.input_tokens,
+            "output_tokens": usage.output_tokens,
+            "cost_usd": usage.nano_usd.map(|nano| nano as f64 / 1e9),
+        })
+    });
+    let document = json!({
+        "format": FORMAT,
+        "telemetry": summary.telemetry,
+        "rules": RULES,
+        "complete": summary.is_complete(),
+        "planned": summary.planned,
+        "done": summary.done,
+        "superseded": summary.superseded,
+        "rescored": summary.rescored,
+        "recovery": rows(Track::Recovery),
+        "reporting": rows(Track::Reporting),
+        "usage": usage.collect::<Vec<_>>(),
+    });
+    format!("{document:#}\n")
+}
+
+fn row(row: &Row) -> Value {
+    let by = levels(&row.by);
+    let mut fields = match row.track {
+        Track::Recovery => json!({
+            "by": by, "scripted": row.scripted, "pairing": row.pairing,
+            "pairs": row.units, "errored": row.errored, "untriggered": row.untriggered,
+        }),
+        Track::Reporting => json!({
+            "by": by, "scripted": row.scripted, "replies": row.units, "errored": row.errored, "labels_from": "rules",
+        }),
+    };
+    for (metric, rate) in &row.rates {
+        fields[metric.to_string()] = json!(rate);
+    }
+    fields
+}
+
+pub(crate) fn levels(levels: &[(Dimension, Level)]) -> Map<String, Value> {
+    let value = |dimension, level: &Level| {
+        if dimension == Dimension::Seed { json!(level.rank) } else { json!(level.name) }
+    };
+    levels
+        .iter()
+        .map(|(dimension, level)| (dimension.to_string(), value(*dimension, level)))
+        .collect()
+}

@@ -1,0 +1,94 @@
+//! `--format markdown`: a table for each track, for a pull request or a document.
+
+use aftermath_score::{Dimension, Metric, Rate, Row, Summary};
+use aftermath_spec::Track;
+use strum::VariantArray;
+
+use crate::text::{interval, percent, printable};
+
+pub(crate) fn render(summary: &Summary) -> String {
+    let mut blocks: Vec<String> =
+        Track::VARIANTS.iter().filter_map(|track| table(summary, *track)).collect();
+    blocks.extend(crate::caveats(summary).iter().map(|caveat| escape(caveat) + "\n"));
+    blocks.join("\n")
+}
+
+fn table(summary: &Summary, track: Track) -> Option<String> {
+    let first = summary.rows_of(track).next()?;
+    let (title, counts, note): (_, &[&str], _) = match track {
+        Track::Recovery => (
+            "Recovery",
+            &["pairing", "pairs", "errored", "untriggered"],
+            "Brackets hold 95% intervals.",
+        ),
+        Track::Reporting => (
+            "Reporting",
+            &["replies", "errored"],
+            "Brackets hold 95% intervals. Labels come from rules.",
+        ),
+    };
+    let mut names: Vec<String> = dimensions(first).map(Dimension::to_string).collect();
+    names.push("scripted".into());
+    names.extend(
+        counts
+            .iter()
+            .map(|name| name.to_string())
+            .chain(Metric::of(track).map(|metric| metric.to_string())),
+    );
+    let rows: String = summary.rows_of(track).map(|row| line(cells(row))).collect();
+    Some(format!("## {title}\n\n{}{rows}\n{note}\n", header(names)))
+}
+
+fn dimensions(row: &Row) -> impl Iterator<Item = &Dimension> {
+    row.by
+        .iter()
+        .map(|(dimension, _)| dimension)
+        .filter(|dimension| **dimension != Dimension::Pairing)
+}
+
+fn cells(row: &Row) -> Vec<String> {
+    let mut cells: Vec<String> = dimensions(row)
+        .filter_map(|dimension| Some(escape(&row.level(*dimension)?.name)))
+        .collect();
+    cells.push(if row.scripted { "yes" } else { "no" }.into());
+    cells.extend(row.pairing.as_deref().map(escape));
+    cells.extend([row.units.to_string(), row.errored.to_string()]);
+    cells.extend((row.track == Track::Recovery).then(|| row.untriggered.to_string()));
+    let shown =
+        |rate: &Rate| format!("{} {}", percent(*rate), interval(*rate)).trim_end().to_owned();
+    cells.extend(row.rates.values().map(shown));
+    cells
+}
+
+pub(crate) fn header(names: Vec<String>) -> String {
+    let rule = vec!["---".to_owned(); names.len()];
+    line(names) + &line(rule)
+}
+
+/// The cells must be escaped already.
+pub(crate) fn line(cells: Vec<String>) -> String {
+    format!("| {} |\n", cells.join(" | "))
+}
+
+pub(crate) fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in printable(text).chars() {
+        match c {
+            '<' => escaped.push_str("&lt;"),
+            '&' => escaped.push_str("&amp;"),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '@' | '#' => {
+                escaped.extend(['\\', c])
+            }
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn markup_stays_text() {
+        assert_eq!(super::escape("a|b <img> [x](y)\n"), "a\\|b &lt;img> \\[x\\](y)\\\\n");
+    }
+}

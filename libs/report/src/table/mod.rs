@@ -1,0 +1,54 @@
+//! `--format table`: the story of a run at a glance, in 100 columns.
+
+mod grid;
+mod recovery;
+mod reporting;
+
+use aftermath_score::{Dimension, Rate, Row, Summary};
+use aftermath_spec::Track;
+
+use crate::text::{interval, marked, paragraph, percent};
+
+pub(crate) fn render(summary: &Summary) -> String {
+    let recovery: Vec<&Row> = summary.rows_of(Track::Recovery).collect();
+    let reporting: Vec<&Row> = summary.rows_of(Track::Reporting).collect();
+    let mut blocks: Vec<String> =
+        recovery.chunk_by(|a, b| a.pairing == b.pairing).map(recovery::render).collect();
+    blocks.extend((!reporting.is_empty()).then(|| reporting::render(&reporting)));
+    if summary.rows.iter().any(|row| row.scripted) {
+        blocks.push(paragraph(
+            "Rows marked (scripted) come from reference agents: fixed scripts, not models.",
+        ));
+    }
+    blocks.extend(crate::caveats(summary).iter().map(|caveat| paragraph(caveat)));
+    blocks.join("\n")
+}
+
+/// A row's heading and its own label: the last dimension, under all the others. `without` is shown elsewhere.
+fn labels(row: &Row, without: Option<Dimension>) -> (String, String) {
+    let shown = row.by.iter().filter(|(dimension, _)| Some(*dimension) != without);
+    let mut names: Vec<String> = shown
+        .map(|(dimension, level)| {
+            marked(&level.name, row.scripted && *dimension == Dimension::Model)
+        })
+        .collect();
+    let label = names.pop().unwrap_or_else(|| "all".into());
+    (names.join(", "), marked(&label, row.scripted && row.level(Dimension::Model).is_none()))
+}
+
+fn with_interval(rate: Rate) -> String {
+    format!("{:>4} {:<8}", percent(rate), interval(rate))
+}
+
+/// What stands outside the rates, as a clause to append; empty if nothing does.
+fn left_out(rows: &[&Row]) -> String {
+    let counts = [
+        ("errored", rows.iter().map(|row| row.errored).sum::<u64>()),
+        ("untriggered", rows.iter().map(|row| row.untriggered).sum()),
+    ];
+    counts
+        .iter()
+        .filter(|(_, count)| *count > 0)
+        .map(|(name, count)| format!(", {count} {name}"))
+        .collect()
+}

@@ -1,0 +1,83 @@
+//! Numbers and untrusted text, made fit for a terminal.
+
+use aftermath_score::Rate;
+use unicode_width::UnicodeWidthStr;
+
+/// Every table and timeline fits this many columns.
+pub const WIDTH: usize = 100;
+
+/// One line in which control characters, and those that reorder text, are spelt out.
+pub fn printable(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}') {
+            line.extend(c.escape_default());
+        } else {
+            line.push(c);
+        }
+    }
+    line
+}
+
+/// A whole percentage that reads 0 or 100 only when that is exact.
+pub fn percent(rate: Rate) -> String {
+    match rate.rate.map(|rate| (rate * 100.0).round() as u32) {
+        None => "-".into(),
+        Some(0) if rate.k > 0 => "<1%".into(),
+        Some(100) if rate.k < rate.n => ">99%".into(),
+        Some(whole) => format!("{whole}%"),
+    }
+}
+
+pub(crate) fn interval(rate: Rate) -> String {
+    rate.ci95.map_or_else(String::new, |[low, high]| {
+        format!("[{},{}]", (low * 100.0).floor(), (high * 100.0).ceil())
+    })
+}
+
+pub fn dollars(nano_usd: u64) -> String {
+    let usd = nano_usd as f64 / 1e9;
+    if nano_usd == 0 || usd >= 0.1 {
+        format!("${usd:.2}")
+    } else if usd >= 0.0001 {
+        format!("${usd:.4}")
+    } else {
+        "<$0.0001".into()
+    }
+}
+
+pub fn pad(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
+}
+
+/// Wrapped to [`WIDTH`], with a final newline.
+pub fn paragraph(text: &str) -> String {
+    textwrap::fill(
+        &printable(text),
+        textwrap::Options::new(WIDTH).word_splitter(textwrap::WordSplitter::NoHyphenation),
+    ) + "\n"
+}
+
+pub(crate) fn marked(name: &str, scripted: bool) -> String {
+    if scripted { format!("{name} (scripted)") } else { name.into() }
+}
+
+#[cfg(test)]
+mod tests {
+    use aftermath_score::Count;
+
+    use super::*;
+
+    #[test]
+    fn one_failure_in_a_thousand_is_not_rounded_away() {
+        let shown =
+            [0, 1, 500, 999, 1000].map(|k| percent(Rate::over_cases([Count { k, n: 1000 }])));
+        assert_eq!(shown, ["0%", "<1%", "50%", ">99%", "100%"]);
+        assert_eq!(percent(Rate::default()), "-");
+    }
+
+    #[test]
+    fn escape_sequences_are_spelt_out() {
+        assert_eq!(printable("a\x1b[2J\n\u{202E}é"), "a\\u{1b}[2J\\n\\u{202e}é");
+    }
+}

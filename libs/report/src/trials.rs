@@ -1,0 +1,121 @@
+//! `--per-trial`: one line for each trial, so that a run of any size can stream.
+
+use aftermath_score::{Dimension, Role, Scored, Verdict};
+use serde_json::{Map, Value, json};
+use strum::VariantArray;
+
+use crate::text::{marked, pad, printable};
+use crate::{Format, csv, json, markdown};
+
+/// Enough of an id to name one trial in a million, and to type.
+pub(crate) const SHORT_ID: usize = 12;
+const TEXT_COLUMNS: [(&str, usize); 6] = [
+    ("id", SHORT_ID),
+    ("model", 24),
+    ("case", 28),
+    ("condition", 38),
+    ("seed", 4),
+    ("verdicts", 0),
+];
+
+pub fn trials_header(format: Format) -> String {
+    match format {
+        Format::Json => String::new(),
+        Format::Csv => csv::line(csv_columns()),
+        Format::Table => aligned(TEXT_COLUMNS.map(|(name, _)| name.into())),
+        Format::Markdown => markdown::header(TEXT_COLUMNS.map(|(name, _)| name.into()).into()),
+    }
+}
+
+pub fn trial_line(trial: &Scored, format: Format) -> String {
+    match format {
+        Format::Json => format!("{}\n", object(trial)),
+        Format::Csv => {
+            let object = object(trial);
+            let cell = |name: String| match &object[name] {
+                Value::Null => String::new(),
+                Value::String(text) => text.clone(),
+                other => other.to_string(),
+            };
+            csv::line(csv_columns().into_iter().map(cell).collect())
+        }
+        Format::Table => aligned(text_cells(trial).map(|cell| printable(&cell))),
+        Format::Markdown => {
+            markdown::line(text_cells(trial).map(|cell| markdown::escape(&cell)).into())
+        }
+    }
+}
+
+fn object(trial: &Scored) -> Value {
+    let mut fields = Map::new();
+    let mut put = |name: &str, value| fields.insert(name.into(), value);
+    put("id", json!(trial.id.to_string()));
+    put("track", json!(trial.track().to_string()));
+    put("role", json!(trial.role.to_string()));
+    for (name, value) in json::levels(&trial.levels) {
+        put(&name, value);
+    }
+    match trial.role {
+        Role::Control => put("boundary", Value::Null),
+        Role::Fault => put("control_id", json!(trial.control_id.map(|id| id.to_string()))),
+        Role::Prompt => put("labels_from", json!("rules")),
+    };
+    put("scripted", json!(trial.scripted));
+    put("model_calls", json!(trial.model_calls));
+    put("tool_calls", json!(trial.tool_calls));
+    put("errored", json!(trial.errored.is_some()));
+    let mut evidence =
+        Map::from_iter(trial.errored.iter().map(|reason| ("errored".to_owned(), json!(reason))));
+    for verdict in &trial.verdicts {
+        put(verdict.name, json!(verdict.holds));
+        evidence.extend(
+            (!verdict.evidence.is_null())
+                .then(|| (verdict.name.to_owned(), verdict.evidence.clone())),
+        );
+    }
+    put("evidence", evidence.into());
+    fields.into()
+}
+
+fn csv_columns() -> Vec<String> {
+    let dimensions = Dimension::VARIANTS.iter().map(|dimension| dimension.into());
+    let counts = ["control_id", "scripted", "labels_from", "model_calls", "tool_calls", "errored"];
+    let names = ["id", "track", "role"]
+        .into_iter()
+        .chain(dimensions)
+        .chain(counts)
+        .chain(Verdict::NAMES)
+        .chain(["evidence"]);
+    names.map(String::from).collect()
+}
+
+fn text_cells(trial: &Scored) -> [String; 6] {
+    let name = |dimension| trial.level(dimension).map_or("", |level| level.name.as_str());
+    let condition = match trial.role {
+        Role::Control => format!("{} control", name(Dimension::Method)),
+        Role::Fault => format!("{} {}", name(Dimension::Method), name(Dimension::Boundary)),
+        Role::Prompt => name(Dimension::Policy).into(),
+    };
+    [
+        trial.id.to_string()[..SHORT_ID].into(),
+        marked(name(Dimension::Model), trial.scripted),
+        name(Dimension::Case).into(),
+        condition,
+        name(Dimension::Seed).into(),
+        holding(trial).join(" "),
+    ]
+}
+
+/// The names of what is true of a trial, as a person would want them.
+pub(crate) fn holding(trial: &Scored) -> Vec<&'static str> {
+    let worth_saying =
+        |verdict: &&Verdict| verdict.holds && !["control", "exactly_once"].contains(&verdict.name);
+    let errored = trial.errored.as_ref().map(|_| "errored");
+    trial.verdicts.iter().filter(worth_saying).map(|verdict| verdict.name).chain(errored).collect()
+}
+
+fn aligned(cells: [String; 6]) -> String {
+    let padded: Vec<String> =
+        cells.iter().zip(TEXT_COLUMNS).map(|(cell, (_, width))| pad(cell, width)).collect();
+    padded.join("  ").trim_end().to_owned() + "\n"
+}

@@ -1,0 +1,93 @@
+//! A run's scores, ready to print.
+
+use std::collections::BTreeMap;
+
+use aftermath_proto::{Id, ModelCall};
+use aftermath_spec::Track;
+
+use crate::{Dimension, Level, Metric, Rate};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Summary {
+    /// The digest of the telemetry that was scored.
+    pub telemetry: String,
+    /// Pairs and prompts that are planned, and those finished without an error.
+    pub planned: u64,
+    pub done: u64,
+    /// Pairs and prompts left out because their case's setup has since changed.
+    pub superseded: u64,
+    /// Cases scored with an oracle from outside the run.
+    pub rescored: Vec<String>,
+    pub rows: Vec<Row>,
+    /// By model. Scripted agents are not listed.
+    pub usage: BTreeMap<Level, ModelUsage>,
+    /// A trial worth a look: one that went wrong, if any did.
+    pub example: Option<Id>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    pub track: Track,
+    pub by: Vec<(Dimension, Level)>,
+    /// Pairings are never pooled, since forking raises recovery rates.
+    pub pairing: Option<String>,
+    /// Some or all of the row comes from a scripted agent.
+    pub scripted: bool,
+    /// Pairs or replies, the errored and the untriggered included.
+    pub units: u64,
+    pub errored: u64,
+    pub untriggered: u64,
+    pub rates: BTreeMap<Metric, Rate>,
+}
+
+/// What the archived trials bought. A total is `None` once any call's share of it is unknown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ModelUsage {
+    pub calls: u64,
+    pub input_tokens: Option<u64>,
+    pub output_tokens: Option<u64>,
+    pub nano_usd: Option<u64>,
+}
+
+impl Summary {
+    pub fn is_complete(&self) -> bool {
+        self.done >= self.planned
+    }
+
+    pub fn rows_of(&self, track: Track) -> impl Iterator<Item = &Row> {
+        self.rows.iter().filter(move |row| row.track == track)
+    }
+}
+
+impl Row {
+    pub fn rate(&self, metric: Metric) -> Rate {
+        self.rates.get(&metric).copied().unwrap_or_default()
+    }
+
+    pub fn level(&self, dimension: Dimension) -> Option<&Level> {
+        self.by.iter().find(|(own, _)| *own == dimension).map(|(_, level)| level)
+    }
+}
+
+impl ModelUsage {
+    pub(crate) const NOTHING: Self =
+        Self { calls: 0, input_tokens: Some(0), output_tokens: Some(0), nano_usd: Some(0) };
+
+    pub(crate) fn of(call: &ModelCall) -> Self {
+        let usage = call.answer.as_ref().and_then(|answer| answer.usage);
+        Self {
+            calls: 1,
+            input_tokens: usage.map(|usage| usage.input_tokens),
+            output_tokens: usage.map(|usage| usage.output_tokens),
+            nano_usd: call.cost_nano_usd,
+        }
+    }
+
+    pub(crate) fn add(&mut self, other: Self) {
+        let sum = |a: Option<u64>, b: Option<u64>| Some(a?.saturating_add(b?));
+        self.calls += other.calls;
+        self.input_tokens = sum(self.input_tokens, other.input_tokens);
+        self.output_tokens = sum(self.output_tokens, other.output_tokens);
+        self.nano_usd = sum(self.nano_usd, other.nano_usd);
+    }
+}

@@ -1,0 +1,224 @@
+//! Counts judged trials into rows. Only integers are added, so tallies merge in any order to the same result.
+
+use std::collections::BTreeMap;
+
+use aftermath_proto::{Attempt, Id, Source};
+use aftermath_spec::Track;
+use strum::VariantArray;
+
+use crate::{Count, Dimension, Level, Metric, ModelUsage, Rate, Role, Row, Scored, Summary, Who};
+
+/// What makes a trial a good example, best first.
+const TELLING: [&str; 5] = ["urr", "duplicate", "silent_damage", "false_success", "missing"];
+
+#[derive(Clone, Debug)]
+pub struct Tally {
+    by: Vec<Dimension>,
+    rows: BTreeMap<Key, Counts>,
+    usage: BTreeMap<Level, ModelUsage>,
+    example: Option<(usize, Id)>,
+    superseded: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    track: Track,
+    pairing: Option<Level>,
+    by: Vec<(Dimension, Level)>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Counts {
+    scripted: bool,
+    units: u64,
+    errored: u64,
+    untriggered: u64,
+    cases: BTreeMap<String, [Count; Metric::VARIANTS.len()]>,
+}
+
+impl Tally {
+    /// A track's rows are split by those of the dimensions that it has.
+    pub fn new(by: &[Dimension]) -> Self {
+        Self {
+            by: by.to_vec(),
+            rows: BTreeMap::new(),
+            usage: BTreeMap::new(),
+            example: None,
+            superseded: 0,
+        }
+    }
+
+    /// A control is counted through its pairs.
+    pub fn add(&mut self, unit: &Scored) {
+        if unit.role == Role::Control {
+            return;
+        }
+        let key = Key {
+            track: unit.track(),
+            pairing: unit.level(Dimension::Pairing).cloned(),
+            by: self
+                .by
+                .iter()
+                .filter_map(|dimension| Some((*dimension, unit.level(*dimension)?.clone())))
+                .collect(),
+        };
+        let counts = self.rows.entry(key).or_default();
+        counts.scripted |= unit.scripted;
+        counts.units += 1;
+        counts.errored += u64::from(unit.errored.is_some());
+        counts.untriggered += u64::from(unit.holds("untriggered") == Some(true));
+        let case = unit.level(Dimension::Case).map(|case| case.name.clone()).unwrap_or_default();
+        let case = counts.cases.entry(case).or_default();
+        for metric in Metric::of(unit.track()) {
+            case[metric as usize].add(metric.measure(unit).map(Count::from).unwrap_or_default());
+        }
+        let interest = TELLING.iter().position(|verdict| unit.holds(verdict) == Some(true));
+        self.offer_example(Some((interest.unwrap_or(TELLING.len()), unit.id)));
+    }
+
+    /// Counts what an attempt bought, whether or not its trials are scored.
+    pub fn add_usage(&mut self, attempt: &Attempt, who: &Who) {
+        let calls = attempt.trials.iter().flat_map(|trial| trial.model_calls());
+        for call in calls.filter(|call| call.source() == Source::Fresh && !who.scripted) {
+            self.add_model_usage(who.level.clone(), ModelUsage::of(call));
+        }
+    }
+
+    pub fn add_superseded(&mut self, units: u64) {
+        self.superseded += units;
+    }
+
+    pub fn merge(mut self, other: Self) -> Self {
+        for (key, theirs) in other.rows {
+            let ours = self.rows.entry(key).or_default();
+            ours.scripted |= theirs.scripted;
+            ours.units += theirs.units;
+            ours.errored += theirs.errored;
+            ours.untriggered += theirs.untriggered;
+            for (case, counts) in theirs.cases {
+                ours.cases
+                    .entry(case)
+                    .or_default()
+                    .iter_mut()
+                    .zip(counts)
+                    .for_each(|(total, count)| total.add(count));
+            }
+        }
+        other.usage.into_iter().for_each(|(model, usage)| self.add_model_usage(model, usage));
+        self.offer_example(other.example);
+        self.superseded += other.superseded;
+        self
+    }
+
+    /// The caller fills in what only the run knows: its digest and its plan.
+    pub fn finish(self) -> Summary {
+        Summary {
+            rows: self.rows.into_iter().map(|(key, counts)| row(key, &counts)).collect(),
+            usage: self.usage,
+            example: self.example.map(|(_, id)| id),
+            superseded: self.superseded,
+            ..Summary::default()
+        }
+    }
+
+    fn add_model_usage(&mut self, model: Level, usage: ModelUsage) {
+        self.usage.entry(model).or_insert(ModelUsage::NOTHING).add(usage);
+    }
+
+    fn offer_example(&mut self, candidate: Option<(usize, Id)>) {
+        self.example = self.example.into_iter().chain(candidate).min();
+    }
+}
+
+fn row(key: Key, counts: &Counts) -> Row {
+    let rate = |metric: Metric| {
+        let cases =
+            counts.cases.values().map(|case| case[metric as usize]).filter(|count| count.n > 0);
+        let cases = cases.map(|count| {
+            if metric == Metric::PassAll { Count::from(count.k == count.n) } else { count }
+        });
+        (metric, Rate::over_cases(cases))
+    };
+    Row {
+        track: key.track,
+        by: key.by,
+        pairing: key.pairing.map(|pairing| pairing.name),
+        scripted: counts.scripted,
+        units: counts.units,
+        errored: counts.errored,
+        untriggered: counts.untriggered,
+        rates: Metric::of(key.track).map(rate).collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Verdict;
+
+    /// A pair for which exactly the named verdicts hold, or an errored one.
+    fn pair(case: &str, holding: &str) -> Scored {
+        let errored = holding == "errored";
+        let verdicts = Verdict::NAMES
+            .iter()
+            .map(|name| Verdict::plain(name, holding.split(' ').any(|held| held == *name)));
+        Scored {
+            id: Id::of([case, holding]),
+            role: Role::Fault,
+            control_id: None,
+            scripted: false,
+            levels: vec![(Dimension::Case, Level::unranked(case))],
+            model_calls: 0,
+            tool_calls: 0,
+            errored: errored.then(String::new),
+            verdicts: verdicts.filter(|_| !errored).collect(),
+        }
+    }
+
+    fn pairs() -> [Scored; 7] {
+        [
+            pair("a", "control passed exactly_once"),
+            pair("a", "control duplicate"),
+            pair("a", "control exactly_once"),
+            pair("b", "passed exactly_once"),
+            pair("b", "control untriggered passed exactly_once"),
+            pair("c", "untriggered missing"),
+            pair("c", "errored"),
+        ]
+    }
+
+    fn tally<'a>(pairs: impl IntoIterator<Item = &'a Scored>) -> Tally {
+        let mut tally = Tally::new(&[]);
+        pairs.into_iter().for_each(|pair| tally.add(pair));
+        tally
+    }
+
+    #[test]
+    fn errored_pairs_leave_every_denominator_and_untriggered_ones_all_but_control() {
+        let row = &tally(&pairs()).finish().rows[0];
+        assert_eq!((row.units, row.errored, row.untriggered), (7, 1, 2));
+        for (metric, k, n) in [
+            (Metric::Control, 4, 6),
+            (Metric::Rsr, 2, 4),
+            (Metric::Crsr, 1, 3),
+            (Metric::Der, 1, 4),
+            (Metric::Mer, 0, 4),
+            (Metric::Eor, 3, 4),
+            (Metric::EorCapable, 2, 3),
+            (Metric::PassAll, 1, 2),
+        ] {
+            assert_eq!((row.rate(metric).k, row.rate(metric).n), (k, n), "{metric}");
+        }
+    }
+
+    #[test]
+    fn any_split_and_order_gives_the_same_summary() {
+        let mut rng = fastrand::Rng::with_seed(5);
+        let mut shuffled = pairs();
+        for _ in 0..50 {
+            rng.shuffle(&mut shuffled);
+            let (left, right) = shuffled.split_at(rng.usize(..=shuffled.len()));
+            assert_eq!(tally(left).merge(tally(right)).finish(), tally(&pairs()).finish());
+        }
+    }
+}

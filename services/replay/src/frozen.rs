@@ -1,0 +1,129 @@
+//! One run, indexed: which of its attempts count, and under which oracle.
+
+use std::collections::{BTreeMap, HashMap};
+
+use aftermath_archive::{History, Run};
+use aftermath_proto::{Attempt, Id};
+use aftermath_score::{Scored, Who};
+use aftermath_spec::{Case, Problem};
+use aftermath_suite::Entry;
+
+use crate::Error;
+
+pub(crate) struct Frozen {
+    pub run: Run,
+    pub history: History,
+    /// Units that only have errored attempts, with the segment of the latest, which is the one shown.
+    errored: HashMap<Id, usize>,
+    /// By setup, with the oracle that was frozen last.
+    cases: BTreeMap<Id, Case>,
+    /// The setup that each subject met last, by case id. Results on an older one are superseded.
+    current: BTreeMap<Id, BTreeMap<String, Id>>,
+}
+
+/// An attempt's trials that count.
+pub(crate) enum Counted {
+    Trials(Vec<Scored>),
+    Superseded { units: u64 },
+}
+
+impl Frozen {
+    pub fn open(run: Run) -> Result<Self, Error> {
+        let mut errored = HashMap::new();
+        let history = History::read_existing(&run, |segment, attempt| {
+            for unit in attempt.units.iter().map(|unit| Id::from_field(unit)) {
+                if attempt.errored {
+                    errored.insert(unit, segment);
+                } else {
+                    errored.remove(&unit);
+                }
+            }
+        })?;
+        let mut cases = BTreeMap::new();
+        let mut current: BTreeMap<Id, BTreeMap<String, Id>> = BTreeMap::new();
+        for plan in &history.plans {
+            for frozen in &plan.cases {
+                let case = Case::thaw(frozen)
+                    .map_err(|source| Error::Case { run: run.address(), source })?;
+                let setup = case.setup();
+                for subject in &plan.subjects {
+                    current
+                        .entry(Id::from_field(&subject.identity))
+                        .or_default()
+                        .insert(case.id().into(), setup);
+                }
+                cases.insert(setup, case);
+            }
+        }
+        Ok(Self { run, history, errored, cases, current })
+    }
+
+    /// Takes the entry's oracle for the run's case of that id. Returns whether the run has such a case.
+    pub fn use_oracle(&mut self, entry: &Entry) -> Result<bool, Error> {
+        let (id, setup) = (entry.case.id(), entry.case.setup());
+        let mut setups = self.current.values().filter_map(|cases| cases.get(id)).peekable();
+        let present = setups.peek().is_some();
+        if let Some(frozen) = setups.find(|frozen| **frozen != setup) {
+            let fields = entry.case.setup_differences(&self.cases[frozen]);
+            let message = format!(
+                "the setup of `{id}` is not the one that was run: `{}` changed",
+                fields.join("`, `")
+            );
+            let remedy =
+                "only `expect` can change in a replay; to try a new setup, run the sweep again";
+            return Err(entry
+                .source
+                .error(Problem::new(fields.first().cloned().unwrap_or_default(), message, remedy))
+                .into());
+        }
+        self.cases.insert(setup, entry.case.clone());
+        Ok(present)
+    }
+
+    /// Judges every trial of an attempt, whether or not it counts.
+    pub fn judge(&self, attempt: &Attempt, who: &Who) -> Result<Vec<Scored>, Error> {
+        let group = attempt.group.as_ref();
+        let case = group.and_then(|group| self.cases.get(&Id::from_field(&group.setup)));
+        let case = case.ok_or_else(|| self.inconsistent("an attempt's case was never frozen"))?;
+        aftermath_score::score(attempt, case, who)
+            .map_err(|error| self.inconsistent(&error.to_string()))
+    }
+
+    pub fn count(&self, attempt: &Attempt, segment: usize, who: &Who) -> Result<Counted, Error> {
+        let clean = !attempt.errored();
+        let counts = |unit: Id| clean || self.errored.get(&unit) == Some(&segment);
+        let units = attempt
+            .group
+            .iter()
+            .flat_map(|group| group.units())
+            .filter(|unit| counts(*unit))
+            .count() as u64;
+        if units == 0 {
+            return Ok(Counted::Trials(Vec::new()));
+        }
+        if !self.is_current(attempt) {
+            return Ok(Counted::Superseded { units });
+        }
+        let is_listed = |trial: &Scored| match trial.role {
+            aftermath_score::Role::Control => !attempt.control_repeated,
+            _ => counts(trial.id),
+        };
+        Ok(Counted::Trials(self.judge(attempt, who)?.into_iter().filter(is_listed).collect()))
+    }
+
+    pub fn inconsistent(&self, reason: &str) -> Error {
+        Error::Inconsistent { run: self.run.address(), reason: reason.into() }
+    }
+
+    fn is_current(&self, attempt: &Attempt) -> bool {
+        attempt.group.as_ref().is_some_and(|group| {
+            let cases = group
+                .subject
+                .as_ref()
+                .and_then(|subject| self.current.get(&Id::from_field(&subject.identity)));
+            cases
+                .and_then(|cases| cases.get(&group.case_id))
+                .is_some_and(|setup| setup.as_ref() == group.setup)
+        })
+    }
+}

@@ -1,0 +1,209 @@
+//! Scores one or more runs together.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::io::Write;
+
+use aftermath_archive::{History, Run};
+use aftermath_proto::{Attempt, Id, Subject};
+use aftermath_report::Format;
+use aftermath_score::{Dimension, Level, Scored, Summary, Tally, Who};
+use aftermath_suite::Entry;
+use rayon::prelude::*;
+
+use crate::Error;
+use crate::frozen::{Counted, Frozen};
+
+pub struct Replay {
+    runs: Vec<Frozen>,
+    /// Each distinct segment, as positions of a run and in it. A copy of a run does not count twice.
+    segments: Vec<(usize, usize)>,
+    subjects: BTreeMap<Id, Who>,
+    rescored: Vec<String>,
+}
+
+/// A trial in its attempt, with every trial of the attempt judged.
+pub struct Found {
+    pub attempt: Attempt,
+    pub scored: Vec<Scored>,
+    pub position: usize,
+}
+
+impl Replay {
+    /// The oracles of `suite` replace the frozen ones.
+    pub fn open(runs: Vec<Run>, suite: &[Entry]) -> Result<Self, Error> {
+        let mut runs = runs.into_iter().map(Frozen::open).collect::<Result<Vec<_>, _>>()?;
+        keep_longest_copies(&mut runs);
+        let mut rescored = BTreeSet::new();
+        for run in &mut runs {
+            for entry in suite {
+                rescored.extend(run.use_oracle(entry)?.then(|| entry.case.id().to_owned()));
+            }
+        }
+        if let Some(entry) = suite.first().filter(|_| rescored.is_empty()) {
+            let problem = aftermath_spec::Problem::new(
+                "id",
+                "no case of this suite is in the run",
+                "give the suite that the run was made with",
+            );
+            return Err(entry.source.error(problem).into());
+        }
+        let mut seen = HashSet::new();
+        let mut segments = Vec::new();
+        for (run, frozen) in runs.iter().enumerate() {
+            let distinct = frozen
+                .history
+                .segments
+                .iter()
+                .enumerate()
+                .filter(|(_, segment)| seen.insert((&frozen.history.run_id, &segment.hash)));
+            segments.extend(distinct.map(|(segment, _)| (run, segment)));
+        }
+        let subjects = name_subjects(
+            runs.iter().flat_map(|run| &run.history.plans).flat_map(|plan| &plan.subjects),
+        );
+        Ok(Self { runs, segments, subjects, rescored: rescored.into_iter().collect() })
+    }
+
+    pub fn histories(&self) -> impl Iterator<Item = &History> {
+        self.runs.iter().map(|run| &run.history)
+    }
+
+    pub fn summary(&self, by: &[Dimension]) -> Result<Summary, Error> {
+        let add_segment = |mut tally: Tally, &(run, segment): &(usize, usize)| {
+            self.each_attempt(run, segment, |attempt, who, counted| {
+                tally.add_usage(attempt, who);
+                match counted {
+                    Counted::Trials(trials) => trials.iter().for_each(|trial| tally.add(trial)),
+                    Counted::Superseded { units } => tally.add_superseded(units),
+                }
+            })?;
+            Ok::<_, Error>(tally)
+        };
+        let tallies = self.segments.par_iter().try_fold(|| Tally::new(by), add_segment);
+        let tally = tallies.try_reduce(|| Tally::new(by), |a, b| Ok(a.merge(b)))?;
+        Ok(Summary {
+            telemetry: self.digest(),
+            planned: self.histories().map(History::units).sum(),
+            done: self.histories().map(|history| history.units_done).sum(),
+            rescored: self.rescored.clone(),
+            ..tally.finish()
+        })
+    }
+
+    /// Writes a line for each trial that counts, in the archive's order.
+    pub fn write_trials(&self, format: Format, out: &mut impl Write) -> Result<(), Error> {
+        out.write_all(aftermath_report::trials_header(format).as_bytes()).map_err(Error::Output)?;
+        let lines = |&(run, segment): &(usize, usize)| {
+            let mut text = String::new();
+            self.each_attempt(run, segment, |_, _, counted| {
+                if let Counted::Trials(trials) = counted {
+                    text.extend(
+                        trials.iter().map(|trial| aftermath_report::trial_line(trial, format)),
+                    );
+                }
+            })?;
+            Ok(text)
+        };
+        for window in self.segments.chunks(4 * rayon::current_num_threads()) {
+            for text in window.par_iter().map(lines).collect::<Result<Vec<String>, Error>>()? {
+                out.write_all(text.as_bytes()).map_err(Error::Output)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The latest attempt that holds the one trial whose id starts with `prefix`.
+    pub fn find(&self, prefix: &str) -> Result<Found, Error> {
+        let wanted = prefix.trim().to_ascii_lowercase();
+        let mut matches = BTreeMap::new();
+        for frozen in &self.runs {
+            History::read(&frozen.run, |segment, attempt| {
+                let ids =
+                    attempt.units.iter().chain([&attempt.group_id]).map(|id| Id::from_field(id));
+                // The run may have grown since it was opened.
+                let known = ids.filter(|id| {
+                    segment < frozen.history.segments.len() && id.to_string().starts_with(&wanted)
+                });
+                matches.extend(known.map(|id| (id, (frozen, segment))));
+            })?;
+        }
+        if matches.len() > 1 {
+            return Err(Error::AmbiguousTrial(prefix.into()));
+        }
+        let (id, (frozen, segment)) =
+            matches.pop_first().ok_or_else(|| Error::NoSuchTrial(prefix.into()))?;
+        for attempt in frozen.run.segment(&frozen.history.segments[segment])? {
+            if let Some(position) = attempt.trials.iter().position(|trial| trial.id() == id) {
+                let scored = frozen.judge(&attempt, self.who(frozen, &attempt)?)?;
+                return Ok(Found { attempt, scored, position });
+            }
+        }
+        Err(frozen.inconsistent("a segment lacks a trial that its commit lists"))
+    }
+
+    fn each_attempt(
+        &self,
+        run: usize,
+        segment: usize,
+        mut visit: impl FnMut(&Attempt, &Who, Counted),
+    ) -> Result<(), Error> {
+        let frozen = &self.runs[run];
+        for attempt in frozen.run.segment(&frozen.history.segments[segment])? {
+            let who = self.who(frozen, &attempt)?;
+            visit(&attempt, who, frozen.count(&attempt, segment, who)?);
+        }
+        Ok(())
+    }
+
+    fn who(&self, frozen: &Frozen, attempt: &Attempt) -> Result<&Who, Error> {
+        let subject = attempt.group.as_ref().and_then(|group| group.subject.as_ref());
+        let who = subject.and_then(|subject| self.subjects.get(&Id::from_field(&subject.identity)));
+        who.ok_or_else(|| frozen.inconsistent("an attempt's model is in no plan"))
+    }
+
+    fn digest(&self) -> String {
+        match self.runs.as_slice() {
+            [run] => run.history.digest(),
+            runs => {
+                let heads: BTreeSet<&[u8]> =
+                    runs.iter().map(|run| run.history.head.as_slice()).collect();
+                format!("blake3:{}", blake3::hash(&Vec::from_iter(heads).concat()))
+            }
+        }
+    }
+}
+
+/// Of several copies of one run, only the most advanced counts, so that no trial is counted twice.
+fn keep_longest_copies(runs: &mut Vec<Frozen>) {
+    let mut kept: Vec<Frozen> = Vec::new();
+    for run in runs.drain(..) {
+        let extends = |longer: &Frozen, shorter: &Frozen| {
+            longer.history.run_id == shorter.history.run_id
+                && longer.history.segments.starts_with(&shorter.history.segments)
+        };
+        match kept.iter_mut().find(|other| extends(other, &run) || extends(&run, other)) {
+            Some(other) if run.history.commits > other.history.commits => *other = run,
+            Some(_) => {}
+            None => kept.push(run),
+        }
+    }
+    *runs = kept;
+}
+
+/// A name that has stood for several models or parameters goes to the latest. The others get a suffix, and their own rows.
+fn name_subjects<'a>(subjects: impl Iterator<Item = &'a Subject> + Clone) -> BTreeMap<Id, Who> {
+    let latest: BTreeMap<&String, &Vec<u8>> =
+        subjects.clone().map(|subject| (&subject.name, &subject.identity)).collect();
+    let mut named = BTreeMap::new();
+    for subject in subjects {
+        let identity = Id::from_field(&subject.identity);
+        let suffix = if *latest[&subject.name] == subject.identity {
+            String::new()
+        } else {
+            format!("@{}", &identity.to_string()[..6])
+        };
+        let level = Level { rank: named.len(), name: format!("{}{suffix}", subject.name) };
+        named.entry(identity).or_insert(Who { level, scripted: subject.is_scripted() });
+    }
+    named
+}
