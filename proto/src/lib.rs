@@ -15,6 +15,9 @@ mod messages {
 pub mod grpc {
     //! The gRPC clients and servers.
     include!("generated/services.rs");
+
+    /// An encoded `FileDescriptorSet`, for reflection.
+    pub const DESCRIPTORS: &[u8] = include_bytes!("generated/descriptors.bin");
 }
 
 pub use account::Ledger;

@@ -18,4 +18,4 @@ pub use client::Client;
 pub use endpoint::{Api, Endpoint, SetupError};
 pub use failure::{Failure, FailureKind};
 pub use probe::probe_request;
-pub use request::{Message, Request, ToolDefinition};
+pub use request::{Message, Request, ToolDefinition, estimated_tokens};

@@ -33,6 +33,15 @@ pub struct ToolDefinition {
 impl Request {
     /// Equal for requests that a provider could not tell apart.
     pub fn hash(&self) -> Id {
+        self.with_parts(|parts| Id::of(parts))
+    }
+
+    /// A rough count of input tokens, for when no server gives one.
+    pub fn estimated_tokens(&self) -> u64 {
+        self.with_parts(|parts| parts.into_iter().map(estimated_tokens).sum())
+    }
+
+    fn with_parts<T>(&self, read: impl FnOnce(Vec<&str>) -> T) -> T {
         let schemas: Vec<String> =
             self.tools.iter().map(|tool| tool.parameters.to_string()).collect();
         let mut parts = vec![self.system.as_str()];
@@ -53,6 +62,11 @@ impl Request {
                 }
             }
         }
-        Id::of(parts)
+        read(parts)
     }
+}
+
+/// Three bytes a token errs high for English, and about fits JSON.
+pub fn estimated_tokens(text: &str) -> u64 {
+    text.len().div_ceil(3) as u64
 }

@@ -613,11 +613,14 @@ pub struct LeaseResponse {
 pub struct Assignment {
     #[prost(message, optional, tag = "1")]
     pub group: ::core::option::Option<Group>,
-    /// The group's latest archived attempt, whose answers are used again.
-    #[prost(message, optional, tag = "2")]
-    pub earlier: ::core::option::Option<Attempt>,
+    /// As in Attempt.
+    #[prost(uint32, tag = "2")]
+    pub number: u32,
     #[prost(bool, tag = "3")]
     pub control_repeated: bool,
+    /// The model calls of the group's archived attempts, oldest first. Their answers are used again.
+    #[prost(message, repeated, tag = "4")]
+    pub earlier: ::prost::alloc::vec::Vec<Trial>,
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct ReportProbeRequest {
@@ -683,6 +686,9 @@ pub struct PermitsResponse {
     /// Why the model is stopped. Empty if the permit is granted.
     #[prost(string, tag = "2")]
     pub refusal: ::prost::alloc::string::String,
+    /// The refusal is the budget's, so the trial has not errored: keep its answers for a later run.
+    #[prost(bool, tag = "3")]
+    pub suspend: bool,
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct UploadRequest {
@@ -713,6 +719,41 @@ pub struct LeaveRequest {
 }
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct LeaveResponse {}
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct StatusRequest {}
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct StatusResponse {
+    /// Pairs and prompts that the Sweep asks for.
+    #[prost(uint64, tag = "1")]
+    pub planned: u64,
+    /// Those finished without an error, now or by an earlier coordinator.
+    #[prost(uint64, tag = "2")]
+    pub done: u64,
+    /// Those that errored under this coordinator.
+    #[prost(uint64, tag = "3")]
+    pub errored: u64,
+    /// The whole run's totals.
+    #[prost(message, optional, tag = "4")]
+    pub spent: ::core::option::Option<Account>,
+    #[prost(uint32, tag = "5")]
+    pub workers: u32,
+    #[prost(uint32, tag = "6")]
+    pub leased_groups: u32,
+    #[prost(message, repeated, tag = "7")]
+    pub models: ::prost::alloc::vec::Vec<ModelStatus>,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ModelStatus {
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    #[prost(uint32, tag = "2")]
+    pub requests_in_flight: u32,
+    #[prost(uint32, tag = "3")]
+    pub requests_waiting: u32,
+    /// Why the model gets no more calls. Empty while it does.
+    #[prost(string, tag = "4")]
+    pub stopped: ::prost::alloc::string::String,
+}
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, ::prost::Enumeration)]
 #[repr(i32)]
 pub enum ProbeResult {

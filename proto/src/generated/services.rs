@@ -279,6 +279,28 @@ pub mod coordinator_service_client {
                 .insert(GrpcMethod::new("aftermath.v1.CoordinatorService", "Leave"));
             self.inner.unary(req, path, codec).await
         }
+        /// How far the sweep has come. It needs no session.
+        pub async fn status(
+            &mut self,
+            request: impl tonic::IntoRequest<crate::StatusRequest>,
+        ) -> std::result::Result<tonic::Response<crate::StatusResponse>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/aftermath.v1.CoordinatorService/Status",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("aftermath.v1.CoordinatorService", "Status"));
+            self.inner.unary(req, path, codec).await
+        }
     }
 }
 /// Generated server implementations.
@@ -348,6 +370,11 @@ pub mod coordinator_service_server {
             &self,
             request: tonic::Request<crate::LeaveRequest>,
         ) -> std::result::Result<tonic::Response<crate::LeaveResponse>, tonic::Status>;
+        /// How far the sweep has come. It needs no session.
+        async fn status(
+            &self,
+            request: tonic::Request<crate::StatusRequest>,
+        ) -> std::result::Result<tonic::Response<crate::StatusResponse>, tonic::Status>;
     }
     #[derive(Debug)]
     pub struct CoordinatorServiceServer<T> {
@@ -773,6 +800,51 @@ pub mod coordinator_service_server {
                     let inner = self.inner.clone();
                     let fut = async move {
                         let method = LeaveSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/aftermath.v1.CoordinatorService/Status" => {
+                    #[allow(non_camel_case_types)]
+                    struct StatusSvc<T: CoordinatorService>(pub Arc<T>);
+                    impl<
+                        T: CoordinatorService,
+                    > tonic::server::UnaryService<crate::StatusRequest>
+                    for StatusSvc<T> {
+                        type Response = crate::StatusResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<crate::StatusRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as CoordinatorService>::status(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = StatusSvc(inner);
                         let codec = tonic_prost::ProstCodec::default();
                         let mut grpc = tonic::server::Grpc::new(codec)
                             .apply_compression_config(

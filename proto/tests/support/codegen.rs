@@ -17,6 +17,11 @@ pub fn generate(out: &Path) -> Result<(), Box<dyn Error>> {
         .collect::<Result<Vec<_>, std::io::Error>>()?;
     sources.sort();
     let descriptors = protox::compile(sources, [ROOT])?;
+    // Reflection needs no comments or positions.
+    let mut bare = descriptors.clone();
+    bare.file.iter_mut().for_each(|file| file.source_code_info = None);
+    fs::write(out.join("descriptors.bin"), prost::Message::encode_to_vec(&bare))?;
+
     let written = out.join("aftermath.v1.rs");
     let builder = || tonic_prost_build::configure().out_dir(out).btree_map(".");
 

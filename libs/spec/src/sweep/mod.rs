@@ -1,12 +1,14 @@
 //! The Sweep: what to run, on which models, under which limits.
 
 mod model;
+mod outcome;
 mod validate;
 
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 pub use self::model::{ApiKey, Limits, Model, Price, Provider, ReferenceAgent};
+pub use self::outcome::{Conclusion, Headline, Outcome};
 use crate::{Boundary, Method, Pairing, Policy};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,0 +1,44 @@
+//! How a sweep ended: what `serve coordinator --outcome-file` writes, as JSON, for the operator to read.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Outcome {
+    pub conclusion: Conclusion,
+    /// Why it is not complete, with the remedy.
+    pub message: String,
+    /// Pairs and prompts.
+    pub planned: u64,
+    pub done: u64,
+    pub errored: u64,
+    /// Absent if the cost of any call is unknown.
+    pub spend_usd: Option<f64>,
+    /// By model, as many as fit in [`Self::MAX_BYTES`].
+    pub headlines: Vec<Headline>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Conclusion {
+    Complete,
+    /// Trials errored or the budget is spent. Running again may finish it.
+    Incomplete,
+    /// The Sweep, a suite or a model's settings are wrong, or the run is damaged.
+    Invalid,
+}
+
+/// A model's rates, pooled over conditions. A rate over nothing is absent.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Headline {
+    pub model: String,
+    pub scripted: bool,
+    pub crsr: Option<f64>,
+    pub der: Option<f64>,
+    pub false_success: Option<f64>,
+}
+
+impl Outcome {
+    /// Kubernetes keeps this much of a termination message.
+    pub const MAX_BYTES: usize = 4096;
+}
