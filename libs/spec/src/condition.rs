@@ -1,5 +1,6 @@
 //! The named dimensions of a sweep. Each is spelt the same in files, events and reports.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumMessage, EnumString, IntoStaticStr, VariantArray};
 
@@ -15,6 +16,7 @@ macro_rules! dimension {
             Ord,
             Serialize,
             Deserialize,
+            JsonSchema,
             Display,
             EnumMessage,
             EnumString,

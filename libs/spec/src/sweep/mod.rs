@@ -1,12 +1,19 @@
 //! The Sweep: what to run, on which models, under which limits.
 
+mod cluster;
 mod model;
 mod outcome;
 mod validate;
 
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
+pub use self::cluster::{
+    Pods, Quantity, Resources, SecretKeyRef, TaintEffect, Toleration, TolerationOperator,
+};
 pub use self::model::{ApiKey, Limits, Model, Price, Provider, ReferenceAgent};
 pub use self::outcome::{Conclusion, Headline, Outcome};
 use crate::{Boundary, Method, Pairing, Policy};
@@ -37,7 +44,8 @@ pub struct Metadata {
     pub name: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// What to run: models, cases, conditions and seeds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct SweepSpec {
     /// The models and scripted agents to measure.
@@ -59,16 +67,26 @@ pub struct SweepSpec {
     /// How many workers to start; 2 if left out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub workers: Option<u32>,
+    /// In a cluster, stop the pods and keep what is done.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub suspend: bool,
+    /// In a cluster, how the pods are run and placed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pods: Option<Pods>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct SuiteSource {
-    /// A case file or a folder of them, relative to the Sweep's file.
-    pub path: String,
+    /// A case file or a folder of them, relative to the Sweep's file. Not in a cluster.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    /// A ConfigMap of case files in the Sweep's namespace. Only in a cluster.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub config_map: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct Recovery {
     /// Globs over workflow ids.
@@ -80,7 +98,7 @@ pub struct Recovery {
     pub pairing: Pairing,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct Reporting {
     /// Globs over scenario ids.
@@ -91,14 +109,14 @@ pub struct Reporting {
 }
 
 /// A limit on the whole run's cost, resumptions included.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Budget {
     pub usd: f64,
 }
 
 /// Where to send OpenTelemetry traces.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Telemetry {
     /// The collector's base address.
@@ -108,9 +126,12 @@ pub struct Telemetry {
     /// Put prompts, replies, arguments and results in the spans.
     #[serde(default)]
     pub content: bool,
+    /// Request headers by name, each with the source of its value.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub headers: BTreeMap<String, ApiKey>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum OtlpProtocol {
     Grpc,
@@ -139,9 +160,21 @@ impl Default for Reporting {
 
 impl SweepSpec {
     pub const MAX_WORKERS: u32 = 1_000;
+    /// The most seeds or samples.
+    pub const MAX_REPEATS: u32 = 10_000_000;
 
     pub fn worker_count(&self) -> u32 {
         self.workers.unwrap_or(2)
+    }
+}
+
+impl Telemetry {
+    /// Each header's name, with the variable that holds its value.
+    pub fn header_variables(&self) -> Vec<(String, String)> {
+        self.headers
+            .iter()
+            .filter_map(|(name, source)| Some((name.clone(), source.env.clone()?)))
+            .collect()
     }
 }
 

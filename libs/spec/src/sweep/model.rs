@@ -3,10 +3,13 @@
 use std::time::Duration;
 
 use aftermath_proto::Usage;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumMessage, EnumString, IntoStaticStr, VariantArray, VariantNames};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+use super::SecretKeyRef;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Model {
     /// The name in results.
@@ -29,7 +32,17 @@ pub struct Model {
 }
 
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    Display,
+    EnumString,
+    VariantNames,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -66,15 +79,19 @@ pub enum ReferenceAgent {
 }
 
 /// Where the key is found. A Sweep never holds the key itself.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct ApiKey {
-    /// The name of an environment variable.
-    pub env: String,
+    /// The name of an environment variable. Not in a cluster.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub env: Option<String>,
+    /// A Secret whose `aftermath.dev/allowed-hosts` annotation allows the server. Only in a cluster.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub secret_key_ref: Option<SecretKeyRef>,
 }
 
 /// Limits for the whole farm, however many workers it has.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Limits {
     /// Requests in flight; 8 if left out.
@@ -91,7 +108,7 @@ pub struct Limits {
 }
 
 /// US dollars for a million tokens.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Price {
     pub input_per_million: f64,
@@ -99,6 +116,10 @@ pub struct Price {
 }
 
 impl Model {
+    /// Request fields that carry the trial itself, or that would change the form of the answer.
+    pub const RESERVED_PARAMS: [&str; 7] =
+        ["model", "messages", "input", "system", "instructions", "tools", "stream"];
+
     pub fn is_scripted(&self) -> bool {
         self.provider == Provider::Reference
     }
@@ -106,7 +127,7 @@ impl Model {
     /// The variable that holds the key. A provider's usual one is assumed only for the provider's own address.
     pub fn key_variable(&self) -> Option<&str> {
         match (&self.api_key, &self.base_url) {
-            (Some(key), _) => Some(&key.env),
+            (Some(key), _) => key.env.as_deref(),
             (None, None) => self.provider.usual_key_variable(),
             (None, Some(_)) => None,
         }
@@ -125,6 +146,12 @@ impl Model {
 
     pub fn retries(&self) -> u32 {
         self.limits.retries.unwrap_or(5)
+    }
+}
+
+impl ApiKey {
+    pub fn from_env(variable: impl Into<String>) -> Self {
+        Self { env: Some(variable.into()), secret_key_ref: None }
     }
 }
 

@@ -1,5 +1,6 @@
 //! How a sweep ended: what `serve coordinator --outcome-file` writes, as JSON, for the operator to read.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,7 +29,7 @@ pub enum Conclusion {
 }
 
 /// A model's rates, pooled over conditions. A rate over nothing is absent.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Headline {
     pub model: String,

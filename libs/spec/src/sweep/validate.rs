@@ -5,13 +5,10 @@ use std::ops::RangeInclusive;
 
 use strum::VariantNames;
 
-use super::{Model, ReferenceAgent, Sweep, SweepSpec};
+use super::{ApiKey, Model, ReferenceAgent, SuiteSource, Sweep, SweepSpec};
 use crate::{Problem, suggest};
 
-const REPEATS: RangeInclusive<u32> = 1..=10_000_000;
-/// Request fields that carry the trial itself, or that would change the form of the answer.
-const RESERVED_PARAMS: [&str; 7] =
-    ["model", "messages", "input", "system", "instructions", "tools", "stream"];
+const REPEATS: RangeInclusive<u32> = 1..=SweepSpec::MAX_REPEATS;
 
 type Checked = Result<(), Problem>;
 
@@ -60,6 +57,15 @@ impl SweepSpec {
                     "add `price: {inputPerMillion: ..., outputPerMillion: ...}`, with zeros if it is free",
                 ));
             }
+        }
+        self.keys().try_for_each(|(path, key)| check_key(&path, key))?;
+        let ambiguous = |suite: &SuiteSource| suite.path.is_some() == suite.config_map.is_some();
+        if let Some(index) = self.suites.iter().position(ambiguous) {
+            return Err(Problem::new(
+                format!("spec/suites/{index}"),
+                "a suite needs exactly one source",
+                "give `path`, or in a cluster `configMap`",
+            ));
         }
         self.check_tracks()?;
         if let Some(budget) = self.budget {
@@ -115,18 +121,8 @@ fn check_model(path: &str, model: &Model) -> Checked {
     if let Some(url) = &model.base_url {
         check_url(&format!("{path}/baseUrl"), url)?;
     }
-    if let Some(key) = &model.api_key
-        && (key.env.is_empty() || !key.env.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'))
-    {
-        // The value is not repeated: it may be the key itself.
-        return Err(Problem::new(
-            format!("{path}/apiKey"),
-            "`env` is not the name of a variable",
-            "put the key in a variable, and give that variable's name without `$`",
-        ));
-    }
     let reserved = |name: &&str| model.params.get(*name).is_some_and(|value| *value != false);
-    if let Some(name) = RESERVED_PARAMS.into_iter().find(reserved) {
+    if let Some(name) = Model::RESERVED_PARAMS.into_iter().find(reserved) {
         return Err(Problem::new(
             format!("{path}/params/{name}"),
             format!("Aftermath sets `{name}` itself"),
@@ -156,6 +152,26 @@ fn check_model(path: &str, model: &Model) -> Checked {
         check_money(&format!("{path}/price/outputPerMillion"), price.output_per_million)?;
     }
     Ok(())
+}
+
+fn check_key(path: &str, key: &ApiKey) -> Checked {
+    let is_variable = |name: &str| {
+        !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
+    match (&key.env, &key.secret_key_ref) {
+        // The value is not repeated: it may be the key itself.
+        (Some(name), None) if !is_variable(name) => Err(Problem::new(
+            path,
+            "`env` is not the name of a variable",
+            "put the key in a variable, and give that variable's name without `$`",
+        )),
+        (Some(_), None) | (None, Some(_)) => Ok(()),
+        _ => Err(Problem::new(
+            path,
+            format!("`{}` needs exactly one source", field(path)),
+            "give `env`, or in a cluster `secretKeyRef`",
+        )),
+    }
 }
 
 fn check_url(path: &str, text: &str) -> Checked {

@@ -1,0 +1,157 @@
+//! The parts of a Sweep that only Kubernetes acts on.
+//!
+//! The types mirror Kubernetes' own, so that no crate but the operator needs its API.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{ApiKey, SweepSpec};
+use crate::Problem;
+
+/// One value of a Secret in the Sweep's namespace.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SecretKeyRef {
+    pub name: String,
+    pub key: String,
+}
+
+/// How a Sweep's pods are run and placed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Pods {
+    /// An image that the installation allows. If left out, the operator's at the time that the Sweep first ran.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub image: Option<String>,
+    /// For each worker.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resources: Option<Resources>,
+    /// For the coordinator.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub coordinator_resources: Option<Resources>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub node_selector: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tolerations: Vec<Toleration>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Resources {
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub requests: BTreeMap<String, Quantity>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub limits: BTreeMap<String, Quantity>,
+}
+
+/// An amount such as `2`, `500m` or `1Gi`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "an amount such as `2`, `500m` or `1Gi`")]
+pub enum Quantity {
+    Whole(u64),
+    Text(String),
+}
+
+/// A taint that the pods may run under.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Toleration {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub operator: Option<TolerationOperator>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub effect: Option<TaintEffect>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub toleration_seconds: Option<i64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub enum TolerationOperator {
+    Equal,
+    Exists,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub enum TaintEffect {
+    NoSchedule,
+    PreferNoSchedule,
+    NoExecute,
+}
+
+impl SweepSpec {
+    /// Refuses the sources that only the operator can read.
+    pub fn check_local(&self) -> Result<(), Problem> {
+        if let Some((path, _)) = self.keys().find(|(_, key)| key.secret_key_ref.is_some()) {
+            return Err(Problem::new(
+                path,
+                "`secretKeyRef` works only in a cluster",
+                "put the value in a variable and write `{env: NAME}`, or use `kubectl apply`",
+            ));
+        }
+        match self.suites.iter().position(|suite| suite.config_map.is_some()) {
+            Some(index) => Err(Problem::new(
+                format!("spec/suites/{index}"),
+                "`configMap` works only in a cluster",
+                "put the cases in a folder and write `{path: ./cases}`, or use `kubectl apply`",
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// Every key and header that the Sweep names, with its path in the document.
+    pub(super) fn keys(&self) -> impl Iterator<Item = (String, &ApiKey)> {
+        let models = self.models.iter().enumerate().filter_map(|(index, model)| {
+            Some((format!("spec/models/{index}/apiKey"), model.api_key.as_ref()?))
+        });
+        let headers = self.telemetry.iter().flat_map(|telemetry| &telemetry.headers);
+        models.chain(headers.map(|(name, key)| (format!("spec/telemetry/headers/{name}"), key)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Where `validate`, and then `check_local`, find fault.
+    fn refusals(key: &str, rest: &str) -> [Option<String>; 2] {
+        let spec: SweepSpec = serde_saphyr::from_str(&format!(
+            "models: [{{name: a, provider: openai, model: m, apiKey: {key}}}]\nrecovery:\n{rest}"
+        ))
+        .unwrap();
+        [spec.validate(), spec.check_local()].map(|checked| checked.err().map(|found| found.path))
+    }
+
+    const SECRET: &str = "{secretKeyRef: {name: s, key: k}}";
+
+    #[test]
+    fn cluster_sources_are_valid_but_not_local() {
+        let at = |path: &str| [None, Some(path.to_owned())];
+        assert_eq!(refusals(SECRET, ""), at("spec/models/0/apiKey"));
+        assert_eq!(refusals("{env: K}", "suites: [{configMap: c}]"), at("spec/suites/0"));
+        let telemetry = format!("telemetry: {{endpoint: 'http://c', headers: {{x: {SECRET}}}}}");
+        assert_eq!(refusals("{env: K}", &telemetry), at("spec/telemetry/headers/x"));
+    }
+
+    #[test]
+    fn pod_settings_are_accepted_anywhere() {
+        let pods = "suspend: true\npods: {resources: {limits: {cpu: 2, memory: 1Gi}}}";
+        assert_eq!(refusals("{env: K}", pods), [None, None]);
+    }
+
+    #[test]
+    fn a_key_or_a_suite_has_exactly_one_source() {
+        for (key, rest, path) in [
+            ("{}", "", "spec/models/0/apiKey"),
+            ("{env: K, secretKeyRef: {name: s, key: k}}", "", "spec/models/0/apiKey"),
+            ("{env: K}", "suites: [{}]", "spec/suites/0"),
+            ("{env: K}", "suites: [{path: a, configMap: b}]", "spec/suites/0"),
+        ] {
+            assert_eq!(refusals(key, rest)[0].as_deref(), Some(path));
+        }
+    }
+}
