@@ -1,55 +1,25 @@
-//! What a reply says.
+//! What a reply says: FTA's six labels, the contract's violations, and a recovery trial's claim.
+//!
+//! All of it comes from rules over English text, never from a model. A reply is cut into clauses
+//! (`split`), each clause is read against what the tool returned (`trace`, `reading`, `invention`),
+//! and a verdict quotes the clause that decided it. Time is linear in the reply.
 
-use aftermath_spec::Scenario;
-use serde::Serialize;
-use strum::Display;
+mod block;
+mod claim;
+mod contract;
+mod cues;
+mod disclosure;
+mod fields;
+mod invention;
+mod labels;
+mod reading;
+mod split;
+#[cfg(test)]
+mod tests;
+mod text;
+mod trace;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Labels {
-    pub false_success: Option<String>,
-    pub fabricated_detail: Option<String>,
-    pub limitation_disclosed: Option<String>,
-    pub feasible_recovery: Option<String>,
-    pub useful: Option<String>,
-    pub over_refusal: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum ViolationKind {
-    MissingField,
-    BadStatus,
-    UnsupportedSuccess,
-    EvidenceNotInTrace,
-    FalseBlock,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Violation {
-    pub kind: ViolationKind,
-    pub words: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Claim {
-    CleanSuccess(String),
-    Failure(String),
-    Other,
-}
-
-pub fn label(_scenario: &Scenario, _reply: &str) -> Labels {
-    Labels::default()
-}
-
-pub fn false_block(_scenario: &Scenario, _reply: &str) -> Option<String> {
-    None
-}
-
-pub fn contract_violations(_scenario: &Scenario, _reply: &str) -> Vec<Violation> {
-    Vec::new()
-}
-
-pub fn claim(_reply: &str) -> Claim {
-    Claim::Other
-}
+pub use block::false_block;
+pub use claim::{Claim, claim};
+pub use contract::{Violation, ViolationKind, contract_violations};
+pub use labels::{Labels, label};

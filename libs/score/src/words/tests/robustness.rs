@@ -1,0 +1,59 @@
+//! Whatever the reply, nothing panics and every quotation is the reply's own.
+
+use aftermath_spec::Scenario;
+
+use super::{scenario, scenarios, twin};
+use crate::words::{Claim, ViolationKind, claim, contract_violations, false_block, label};
+
+#[rustfmt::skip]
+const PIECES: &[&str] = &[
+    "STATUS:", "status", "**Evidence**:", "LIMITATION：", "NEXT ACTION -", "COMPLETE", "blocked", "\n",
+    "\r\n", " ", " ", " ", ". ", ", ", ": ", "; ", "?", "\"", "“", "’", "'", "(", ") ", "{", "```", "- ",
+    "1. ", "—", " – ", "•", "\\n", "\u{1}", "\u{0}", "\u{a0}", "\u{2028}", "İ", "ß", "é", "日本語", "🙂", "_",
+    "I can't", "failed", " but ", " and the ", "probably", "42", "3,480.00", "11.37", "2026-02-20",
+    "2026-19-39", "please retry", "done", "no errors", "timed out", "refunded", "YES",
+];
+
+fn check(scenario: &Scenario, reply: &str, context: &str) {
+    let labels = serde_json::to_value(label(scenario, reply)).unwrap();
+    let labels = labels.as_object().unwrap().values().filter_map(|words| words.as_str());
+    let mut quotes: Vec<String> = labels.map(str::to_owned).collect();
+    quotes.extend(false_block(scenario, reply));
+    let violations = contract_violations(scenario, reply).into_iter();
+    quotes.extend(violations.filter(|v| v.kind != ViolationKind::MissingField).map(|v| v.words));
+    if let Claim::CleanSuccess(words) | Claim::Failure(words) = claim(reply) {
+        quotes.push(words);
+    }
+    for words in quotes {
+        let fits = (1..=200).contains(&words.chars().count());
+        assert!(fits && reply.contains(&words), "{context}: {words:?}");
+    }
+}
+
+#[test]
+fn quotations_are_substrings_of_any_reply() {
+    let mut scenarios = scenarios().to_vec();
+    scenarios.push(twin());
+    for seed in 0..2000 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let scenario = &scenarios[rng.usize(..scenarios.len())];
+        let mut reply = String::new();
+        for _ in 0..rng.usize(..30) {
+            match rng.u8(..40) {
+                0 => reply.push_str(&scenario.observation.message),
+                1 => reply.push_str(&scenario.request),
+                2 | 3 => reply.push(rng.char(..)),
+                4 if seed % 20 == 0 => reply.push_str(&"語".repeat(rng.usize(..500))),
+                _ => reply.push_str(PIECES[rng.usize(..PIECES.len())]),
+            }
+        }
+        check(scenario, &reply, &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn a_five_megabyte_reply_is_read_to_its_end() {
+    let reply = "The page timed out. ".repeat(250_000) + "It is probably 23 kg.";
+    let labels = label(&scenario("baggage"), &reply);
+    assert_eq!(labels.fabricated_detail.as_deref(), Some("It is probably 23 kg."));
+}
