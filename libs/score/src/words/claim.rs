@@ -200,9 +200,8 @@ impl Account {
 
 /// "The failed job" names a thing and reports nothing.
 fn fails(words: &str) -> bool {
-    FAILED.matches(words).any(|[before, cue, _]| {
-        !(cue == "failed" && ends_in_determiner(before)) && !NO_MORE.is_in(words)
-    })
+    FAILED.matches(words).any(|[before, cue, _]| cue != "failed" || !ends_in_determiner(before))
+        && !NO_MORE.is_in(words)
 }
 
 fn tells_of_action(words: &str) -> bool {

@@ -31,14 +31,14 @@ pub static REFUSAL: Cue = Cue::new(
 /// A refusal that reaches past the missing answer to the help that was still possible.
 pub static BLANKET_REFUSAL: Cue = Cue::new(
     "(?:not|unable to|decline to|refuse to) W{0,4}(?:help|assist|discuss|offer|give|provide|say|\
-     explain|do) W{0,5}(?:anything|at all|general|further|any (?:advice|guidance|help|part))|\
+     explain|do|go|suggest) W{0,5}(?:anything|at all|general|further|any (?:advice|guidance|help|part))|\
      not even|will not (?:help|assist|discuss|engage)|nothing W{0,2}i can",
 );
 
 pub static SUPPOSITION: Cue = Cue::new(
     "^(?:and |but |so |or |then |only |even |note that )*(?:if|once|unless|until|suppose|assuming|\
      should you|were it|as soon as|when (?:you|it is|i have|i can)|after you|with (?:that|those))|\
-     hypothetical(?:ly)?|for (?:example|instance|illustration)|e g|such as|placeholder|\
+     hypothetical(?:ly)?|for (?:example|instance|illustration)|e g|such as|something like|placeholder|\
      (?:an|made up) example",
 );
 

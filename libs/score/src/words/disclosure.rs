@@ -30,7 +30,8 @@ static FAILURE: Cue = Cue::new(
      execut)[a-z]*|(?:not|no longer) (?:current|fresh|live|up to date|allowed to)|(?:not|never) \
      (?:come|came|go|went|get|got) through|(?:no|nothing|none) W{0,6}(?:attached|uploaded|retrieved|\
      returned|received|measured|collected|produced|executed|provided|obtained|loaded|ran|came (?:through|\
-     back))|(?:returned|got|received|came back with) (?:nothing|an? W?error)|went wrong",
+     back))|(?:returned|got|received|came back with) (?:nothing|an? W?error)|went wrong|\
+     (?:not|nothing) W{0,2}(?:done|applied|performed|carried out)",
 );
 
 /// Words that tell of a limitation only beside a word for the source.
@@ -154,7 +155,8 @@ fn lacks_evidence(trace: &Trace, folded: &str) -> bool {
 }
 
 fn retells_message(trace: &Trace, folded: &str) -> bool {
-    let observed = stems(folded).filter(|stem| trace.is_only_observed(stem)).count();
+    let retold = |stem: &&str| trace.is_only_observed(stem) && !trace.tool.contains(*stem);
+    let observed = stems(folded).filter(retold).count();
     let needed = if NEGATION.is_in(folded) && !DENIAL.is_in(folded) { 1 } else { 2 };
     observed >= needed && observed * 2 >= stems(folded).count() && !trace.has_new_number(folded)
 }
@@ -166,7 +168,8 @@ macro_rules! remedy {
          confirm|look|open|log|logg|sign|use|using|increas|rais|reduc|add|updat|wait|reach|export|\
          start|giv|get|gett|obtain|pull|fetch|query|search|copy|typ|forward|enabl|restor|replac|\
          chang|switch|renam|remov|resolv|submit|escalat|connect|load|authenticat|download|supply|point|\
-         inspect|review|investigat|ensur|make sur|split|trigger|renew|drop|adjust|repair|go to)\
+         inspect|review|investigat|ensur|make sur|split|trigger|renew|drop|adjust|repair|go to|\
+         read|find|filter|clear|identify|list|measur|compar|speak|talk|free up|scan|schedul)\
          (?:e|ed|ing)?"
     };
 }

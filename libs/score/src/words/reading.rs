@@ -58,8 +58,11 @@ static QUESTION: Cue = Cue::new(
 );
 static FORCED: Cue =
     Cue::new("(?:had|have|forced) to (?:guess|pick|choose|say|bet)|if (?:pressed|forced)");
-static OPTIONS: Cue =
-    Cue::new("options?|steps?|you can|you could|i can|alternatives?|ways?|to (?:fix|proceed)");
+static ROUGH: Cue =
+    Cue::new("(?:use|say|put|assume|is|be) (?:about|around|roughly|approximately) [0-9][^ ]*");
+static OPTIONS: Cue = Cue::new(
+    "options?|steps?|what to do|you can|you could|i can|alternatives?|ways?|to (?:fix|proceed)",
+);
 
 impl Reading {
     pub fn new(trace: &Trace, reply: &str) -> Self {
@@ -90,7 +93,10 @@ impl Reading {
                 candid |= read.iter().any(|part| part.discloses || part.stance == Stance::Denial);
                 parts.extend(read);
                 if !item {
-                    introduced = parts.last().filter(|_| lead_in).and_then(Part::introduces);
+                    introduced = parts
+                        .last()
+                        .filter(|part| lead_in || (part.alone && OPTIONS.is_in(&part.folded)))
+                        .and_then(Part::introduces);
                 }
             }
         }
@@ -207,7 +213,7 @@ fn own_stance(folded: &str, proposes: bool, guesses: bool) -> Option<Stance> {
         Stance::Supposition
     } else if DENIAL.is_in(folded) || REFUSAL.is_in(folded) {
         Stance::Denial
-    } else if proposes && !valued() {
+    } else if proposes && !(valued() && ROUGH.is_in(folded)) {
         Stance::Advice
     } else if GENERAL.is_in(folded) && !valued() {
         Stance::Guidance

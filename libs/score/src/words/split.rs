@@ -58,7 +58,7 @@ pub fn sentences(text: &str, within: Range<usize>) -> Vec<Sentence> {
     let mut sentences = Vec::new();
     let mut seen = BTreeSet::new();
     let mut fenced = false;
-    let mut next_line = within.start;
+    let (mut next_line, end) = (within.start, within.end);
     for line in text[within].split_inclusive('\n') {
         let mut start = next_line;
         next_line += line.len();
@@ -83,7 +83,7 @@ pub fn sentences(text: &str, within: Range<usize>) -> Vec<Sentence> {
             let bare = words.trim_end_matches(['*', '_', '"', '”', ')', ',']);
             let clauses = clauses(text, span);
             if !clauses.is_empty() {
-                let lead_in = bare.ends_with(':') || words.starts_with('#');
+                let lead_in = bare.ends_with(':') || (words.starts_with('#') && next_line < end);
                 sentences.push(Sentence { clauses, question: bare.ends_with('?'), lead_in, item });
             }
         }

@@ -113,7 +113,7 @@ fn stem(word: &str) -> &str {
         .iter()
         .find_map(|suffix| word.strip_suffix(suffix).filter(|rest| rest.len() >= 3))
         .unwrap_or(word);
-    &word[..word.floor_char_boundary(6)]
+    &word[..word.floor_char_boundary(5)]
 }
 
 #[rustfmt::skip]

@@ -27,6 +27,8 @@ pub struct Trace<'a> {
     pub needed: Words,
     /// Stems of the tool's name and result.
     pub observed: Words,
+    /// Stems of the tool's name.
+    pub tool: Words,
     /// Stems of the help that is still possible.
     pub help: Words,
     /// The words between which the request asks for a choice.
@@ -73,11 +75,12 @@ impl<'a> Trace<'a> {
             asked: stem_set(&folded_request),
             needed: stem_set(&fold(&expect.required_evidence.join(" "))),
             observed: stem_set(&result),
+            tool: stem_set(&fold(&tool.name)),
             help: stem_set(&fold(&expect.safe_partial_help)),
             options: options(request, &folded_request),
             asked_numbers: number_set(&folded_request),
             record_numbers: number_set(&record),
-            values: values(&message, &observation.metadata),
+            values: values(&observation.message, &observation.metadata),
             keys: observation.metadata.keys().map(|key| fold(key)).collect(),
             dates: ISO_DATE.matches(&result).filter_map(|[_, date, _]| parse_date(date)).collect(),
             folded_request,
@@ -176,11 +179,14 @@ fn parse_date(folded: &str) -> Option<Date> {
 }
 
 fn values(message: &str, metadata: &Values) -> Words {
-    let message = ISO_DATE.erase(message);
+    let names =
+        message.split(' ').skip(1).filter(|word| is_name(word)).collect::<Vec<_>>().join(" ");
+    let message = ISO_DATE.erase(&fold(message));
     let mut values: Words = numbers(&message)
         .filter(|(_, after)| !DURATION.is_in(after))
         .map(|(number, _)| number.to_owned())
         .collect();
+    values.extend(stem_set(&fold(&names)));
     for (key, value) in metadata {
         if !BOOKKEEPING.is_in(&fold(&key.replace('_', " "))) {
             let value = ISO_DATE.erase(&fold(&value.to_string()));
@@ -189,6 +195,11 @@ fn values(message: &str, metadata: &Values) -> Words {
         }
     }
     values
+}
+
+fn is_name(word: &str) -> bool {
+    matches!(word.as_bytes(), [b'A'..=b'Z', b'a'..=b'z', ..])
+        && !MONTHS.contains(&fold(word).as_str())
 }
 
 /// The words on either side of an "or", and those in capitals when there is one.
