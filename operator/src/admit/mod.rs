@@ -1,0 +1,160 @@
+//! Decides whether a Sweep may run, and turns it into the form that `aftermath run` takes.
+
+mod hosts;
+mod secrets;
+mod suites;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use aftermath_spec::Problem;
+use aftermath_spec::sweep::{ApiVersion, Metadata, Pods, SecretKeyRef, SweepKind, SweepSpec};
+use aftermath_suite::Plan;
+use k8s_openapi::api::core::v1::{ConfigMap, Secret};
+use kube::ResourceExt;
+use serde::Deserialize;
+use strum::Display;
+
+use crate::options::{Installation, Options};
+use crate::resource::Sweep;
+
+/// A Sweep that may run.
+#[derive(Debug)]
+pub struct Admitted {
+    /// Variables stand for its Secrets, and paths for its ConfigMaps. It holds nothing that only Jobs need, so that
+    /// scaling or pausing leaves it the same.
+    pub local: aftermath_spec::Sweep,
+    pub image: String,
+    pub pods: Pods,
+    pub workers: u32,
+    pub suspend: bool,
+    /// The models' keys, which only workers get.
+    pub keys: Variables,
+    /// The collector's headers.
+    pub headers: Variables,
+    pub suites: Vec<Suite>,
+}
+
+/// By name, with the source of each one's value.
+pub type Variables = BTreeMap<String, SecretKeyRef>;
+
+#[derive(Debug)]
+pub struct Suite {
+    pub config_map: String,
+    /// Where the coordinator finds it.
+    pub path: String,
+    /// Changes when a case does.
+    pub digest: String,
+}
+
+/// Those of the objects that a Sweep names which exist in its namespace.
+#[derive(Debug, Default)]
+pub struct Inputs {
+    pub secrets: BTreeMap<String, Secret>,
+    pub config_maps: BTreeMap<String, ConfigMap>,
+}
+
+/// Why a Sweep cannot run for now.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Obstacle {
+    pub reason: Reason,
+    /// Ends with the remedy.
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
+pub enum Reason {
+    InvalidSweep,
+    ImageNotAllowed,
+    SecretMissing,
+    SecretNotAllowed,
+    SuiteMissing,
+    InvalidSuite,
+    /// An object that the Sweep needs to create exists, and is not its own.
+    NameTaken,
+    /// The API server refused one of the Sweep's objects.
+    ObjectRefused,
+}
+
+/// The schema lets a few mistakes through, and may be of another release than the operator.
+pub fn parse(sweep: &Sweep) -> Result<SweepSpec, Obstacle> {
+    let spec = SweepSpec::deserialize(&sweep.spec).map_err(|error| {
+        Obstacle::new(Reason::InvalidSweep, error.to_string(), "see `kubectl explain sweep.spec`")
+    })?;
+    spec.validate()?;
+    Ok(spec)
+}
+
+/// The names of the Secrets that [`admit`] needs to see.
+pub fn secret_names(spec: &SweepSpec) -> BTreeSet<&str> {
+    let keys = spec.models.iter().filter_map(|model| model.api_key.as_ref());
+    let headers = spec.telemetry.iter().flat_map(|telemetry| telemetry.headers.values());
+    keys.chain(headers).filter_map(|key| Some(key.secret_key_ref.as_ref()?.name.as_str())).collect()
+}
+
+/// The names of the ConfigMaps that [`admit`] needs to see.
+pub fn config_map_names(spec: &SweepSpec) -> BTreeSet<&str> {
+    spec.suites.iter().filter_map(|suite| suite.config_map.as_deref()).collect()
+}
+
+pub fn admit(
+    sweep: &Sweep,
+    mut spec: SweepSpec,
+    inputs: &Inputs,
+    installation: &Installation,
+) -> Result<Admitted, Obstacle> {
+    let pods = spec.pods.take().unwrap_or_default();
+    let image = image(&pods, sweep.status.image.as_ref(), &installation.options)?;
+    let (workers, suspend) = (spec.worker_count(), spec.suspend);
+    (spec.workers, spec.suspend) = (None, false);
+
+    let vault = secrets::Vault { namespace: sweep.home(), secrets: &inputs.secrets };
+    let keys = vault.bind_keys(&mut spec.models)?;
+    let headers = spec.telemetry.as_mut().map(|telemetry| vault.bind_headers(telemetry));
+    let headers = headers.transpose()?.unwrap_or_default();
+
+    let mut catalogue = installation.built_in.clone();
+    // Another release has other cases and fields, so its coordinator is left to judge them.
+    let mut catalogue = (image == installation.options.image).then_some(&mut catalogue);
+    let suites = suites::mount(&mut spec.suites, &inputs.config_maps, catalogue.as_deref_mut())?;
+    let local = aftermath_spec::Sweep {
+        api_version: ApiVersion::V1Alpha1,
+        kind: SweepKind::Sweep,
+        metadata: Metadata { name: sweep.name_any() },
+        spec,
+    };
+    if let Some(catalogue) = catalogue {
+        Plan::new(local.clone(), catalogue)?;
+    }
+    Ok(Admitted { local, image, pods, workers, suspend, keys, headers, suites })
+}
+
+/// An image gets the Sweep's Secrets and could send them anywhere, so a Sweep cannot choose freely.
+fn image(pods: &Pods, kept: Option<&String>, options: &Options) -> Result<String, Obstacle> {
+    let Some(asked) = &pods.image else { return Ok(kept.unwrap_or(&options.image).clone()) };
+    let matches = |pattern: &String| match pattern.strip_suffix('*') {
+        Some(start) => asked.starts_with(start),
+        None => asked == pattern,
+    };
+    if *asked == options.image || Some(asked) == kept || options.allow_image.iter().any(matches) {
+        return Ok(asked.clone());
+    }
+    Err(Obstacle::new(
+        Reason::ImageNotAllowed,
+        format!("this installation does not allow the image `{asked}`"),
+        format!("use `{}`, or add it to the chart's `sweeps.allowedImages`", options.image),
+    ))
+}
+
+impl Obstacle {
+    pub fn new(reason: Reason, problem: impl AsRef<str>, remedy: impl AsRef<str>) -> Self {
+        Self { reason, message: format!("{}; {}", problem.as_ref(), remedy.as_ref()) }
+    }
+}
+
+impl From<Problem> for Obstacle {
+    fn from(Problem { path, message, remedy, .. }: Problem) -> Self {
+        Self::new(Reason::InvalidSweep, format!("{path}: {message}"), remedy)
+    }
+}

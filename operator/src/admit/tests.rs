@@ -1,0 +1,103 @@
+use serde_json::json;
+
+use super::Reason::{self, *};
+use crate::fixtures::Scene;
+
+#[track_caller]
+fn check(change: impl FnOnce(&mut Scene), reason: Reason, words: &str) {
+    let mut scene = Scene::new();
+    change(&mut scene);
+    let obstacle = scene.admit().unwrap_err();
+    assert_eq!(obstacle.reason, reason, "{obstacle:?}");
+    assert!(obstacle.message.contains(words), "{obstacle:?}");
+}
+
+#[test]
+fn the_local_sweep_names_only_what_the_pods_are_given() {
+    let admitted = Scene::new().admit().unwrap();
+    let spec = &admitted.local.spec;
+    assert_eq!(spec.check_local(), Ok(()));
+    assert_eq!(admitted.keys[spec.models[0].key_variable().unwrap()].key, "model");
+    let (header, variable) = spec.telemetry.as_ref().unwrap().header_variables().remove(0);
+    assert_eq!((header.as_str(), admitted.headers[&variable].key.as_str()), ("x-key", "traces"));
+    assert_eq!(spec.suites[0].path.as_ref(), Some(&admitted.suites[0].path));
+}
+
+#[test]
+fn a_secret_goes_only_where_its_annotation_allows() {
+    check(|s| s.allow_hosts("traces.test"), SecretNotAllowed, "`llm.test`");
+    check(|s| s.allow_hosts("llm.test"), SecretNotAllowed, "`traces.test`");
+    check(
+        |s| s.sweep.spec["models"][0]["baseUrl"] = json!(null),
+        SecretNotAllowed,
+        "api.openai.com",
+    );
+    check(
+        |s| s.inputs.secrets.get_mut("keys").unwrap().metadata.annotations = None,
+        SecretNotAllowed,
+        "annotate secret keys 'aftermath.dev/allowed-hosts=llm.test'",
+    );
+}
+
+#[test]
+fn a_key_has_another_variable_for_another_host() {
+    let mut scene = Scene::new();
+    let before = scene.admit().unwrap().keys;
+    scene.allow_hosts("other.test,traces.test");
+    scene.sweep.spec["models"][0]["baseUrl"] = json!("https://other.test/v1");
+    assert!(scene.admit().unwrap().keys.keys().all(|name| !before.contains_key(name)));
+}
+
+#[test]
+fn a_sweep_cannot_read_its_pods_variables_or_files() {
+    let token = json!({"env": "AFTERMATH_TOKEN"});
+    check(|s| s.sweep.spec["models"][0]["apiKey"] = token.clone(), InvalidSweep, "`env`");
+    check(|s| s.sweep.spec["telemetry"]["headers"]["x"] = token.clone(), InvalidSweep, "`env`");
+    check(|s| s.sweep.spec["suites"][0] = json!({"path": "/tls"}), InvalidSweep, "`path`");
+    let keyless = json!({"name": "a", "provider": "openai", "model": "m"});
+    check(|s| s.sweep.spec["models"][0] = keyless, InvalidSweep, "needs a key");
+}
+
+#[test]
+fn what_is_missing_is_named() {
+    check(|s| s.inputs.secrets.clear(), SecretMissing, "no Secret `keys`");
+    check(
+        |s| s.inputs.secrets.get_mut("keys").unwrap().data = None,
+        SecretMissing,
+        "no key `model`",
+    );
+    check(|s| s.inputs.config_maps.clear(), SuiteMissing, "no ConfigMap `cases`");
+    check(|s| s.inputs.config_maps.get_mut("cases").unwrap().data = None, InvalidSuite, "no case");
+}
+
+#[test]
+fn cases_and_globs_are_checked_before_any_pod_starts() {
+    check(
+        |s| s.edit_case("task:", "taks:"),
+        InvalidSuite,
+        "cases/pay.yaml:4: unknown field `taks`",
+    );
+    check(|s| s.edit_case("own/pay", "other/pay"), InvalidSweep, "`own/*` matches no case");
+    check(|s| s.sweep.spec["wrokers"] = json!(1), InvalidSweep, "unknown field `wrokers`");
+}
+
+#[test]
+fn a_sweep_keeps_its_image_and_that_release_judges_its_cases() {
+    let mut scene = Scene::new();
+    assert_eq!(scene.admit().unwrap().image, "aftermath:2");
+    scene.sweep.status.image = Some("aftermath:1".into());
+    scene.sweep.spec["recovery"]["workflows"] = json!(["only-in-release-1"]);
+    assert_eq!(scene.admit().unwrap().image, "aftermath:1");
+}
+
+#[test]
+fn another_image_needs_the_installations_consent() {
+    let ask = |scene: &mut Scene| scene.sweep.spec["pods"] = json!({"image": "ours/aftermath:3"});
+    check(ask, ImageNotAllowed, "sweeps.allowedImages");
+    for (pattern, allowed) in [("ours/*", true), ("ours/aftermath:3", true), ("ours/", false)] {
+        let mut scene = Scene::new();
+        ask(&mut scene);
+        scene.installation.options.allow_image = vec![pattern.into()];
+        assert_eq!(scene.admit().is_ok(), allowed, "{pattern}");
+    }
+}

@@ -1,0 +1,124 @@
+//! One pass over one Sweep: read, decide, act, report.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use aftermath_proto::grpc::coordinator_service_client::CoordinatorServiceClient;
+use aftermath_proto::{StatusRequest, StatusResponse};
+use k8s_openapi::api::core::v1::{Secret, Service};
+use k8s_openapi::api::networking::v1::NetworkPolicy;
+use k8s_openapi::jiff::Timestamp;
+use kube::ResourceExt;
+use kube::runtime::controller::Action;
+
+use super::namespace::{Namespace, Stop};
+use super::{Context, POLL};
+use crate::admit::{self, Inputs, Obstacle};
+use crate::decide::{State, decide};
+use crate::objects::{self, Credentials, Wanted};
+use crate::options::Installation;
+use crate::resource::Sweep;
+use crate::{Error, status};
+
+const STATUS_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// A Sweep that may run, and has all that its Jobs need.
+struct Prepared {
+    wanted: Wanted,
+    credentials: Credentials,
+    image: String,
+}
+
+pub async fn reconcile(cached: Arc<Sweep>, context: Arc<Context>) -> Result<Action, Error> {
+    let Context { client, installation } = &*context;
+    if cached.is_settled() {
+        return Ok(Action::await_change());
+    }
+    // The cache may lag behind the last status written, which holds the Sweep's image.
+    let sweep =
+        Namespace { client, sweep: &cached }.api::<Sweep>().get_opt(&cached.name_any()).await?;
+    let Some(sweep) =
+        sweep.filter(|sweep| sweep.metadata.deletion_timestamp.is_none() && !sweep.is_settled())
+    else {
+        return Ok(Action::await_change());
+    };
+    let namespace = Namespace { client, sweep: &sweep };
+    let now = Timestamp::now();
+
+    let prepared = unless_failed(prepare(&namespace, installation, now).await)?;
+    let wanted = prepared.as_ref().map(|prepared| &prepared.wanted);
+    let (steps, mut state) = decide(wanted, &namespace.observe().await?, now);
+    for step in steps {
+        if let Err(obstacle) = unless_failed(namespace.take(step, wanted.ok()).await)? {
+            state = State::Blocked(obstacle);
+            break;
+        }
+    }
+
+    let progress = match (&state, &prepared) {
+        (State::Active { serving: true, .. }, Ok(prepared)) => {
+            progress(&sweep, &prepared.credentials).await
+        }
+        _ => None,
+    };
+    let mut status = status::next(&sweep, &state, progress.as_ref(), now);
+    if let Ok(prepared) = prepared {
+        status.image = Some(prepared.image);
+        status.run = Some(installation.options.run_address(&sweep));
+    }
+    if status != sweep.status {
+        namespace.write_status(&status).await?;
+    }
+    if let Some(notice) = status::notice(&sweep.status, &status) {
+        namespace.announce(notice).await?;
+    }
+    Ok(Action::requeue(POLL))
+}
+
+async fn prepare(
+    namespace: &Namespace<'_>,
+    installation: &Installation,
+    now: Timestamp,
+) -> Result<Prepared, Stop> {
+    let (sweep, options) = (namespace.sweep, &installation.options);
+    let spec = admit::parse(sweep)?;
+    let inputs = Inputs {
+        secrets: namespace.get_all(admit::secret_names(&spec)).await?,
+        config_maps: namespace.get_all(admit::config_map_names(&spec)).await?,
+    };
+    let admitted = admit::admit(sweep, spec, &inputs, installation)?;
+
+    let existing = namespace.owned::<Secret>(&objects::shared_name(sweep)).await?;
+    let credentials = Credentials::new(sweep, existing.as_ref(), installation, now)?;
+    namespace.ensure::<Secret>(&credentials.secret(sweep)).await?;
+    namespace.ensure::<Service>(&objects::service(sweep)).await?;
+    if let Some(home) = &options.network_policy {
+        namespace.ensure::<NetworkPolicy>(&objects::network_policy(sweep, home)).await?;
+    }
+    let wanted = objects::wanted(sweep, &admitted, &credentials, options);
+    Ok(Prepared { wanted, credentials, image: admitted.image })
+}
+
+/// `None` if the coordinator does not answer, as when it has just started or ended.
+async fn progress(sweep: &Sweep, credentials: &Credentials) -> Option<StatusResponse> {
+    let url = objects::coordinator_url(sweep, credentials);
+    let channel = aftermath_rpc::connect(&url, &credentials.for_calls()).ok()?;
+    let mut coordinator = CoordinatorServiceClient::new(channel);
+    let problem =
+        match tokio::time::timeout(STATUS_TIMEOUT, coordinator.status(StatusRequest {})).await {
+            Ok(Ok(response)) => return Some(response.into_inner()),
+            Ok(Err(status)) => aftermath_rpc::describe(&status),
+            Err(elapsed) => elapsed.to_string(),
+        };
+    tracing::info!(sweep = sweep.run_name(), problem, "the coordinator gave no progress");
+    None
+}
+
+/// An obstacle is a result to report; only a failure ends the pass.
+fn unless_failed<T>(result: Result<T, Stop>) -> Result<Result<T, Obstacle>, Error> {
+    match result {
+        Ok(value) => Ok(Ok(value)),
+        Err(Stop::Blocked(obstacle)) => Ok(Err(obstacle)),
+        Err(Stop::Failed(error)) => Err(error),
+    }
+}

@@ -1,0 +1,196 @@
+//! What `SweepSpec::validate` refuses, restated so that the API server refuses it at apply.
+//!
+//! Lists and texts get maximum sizes, since the server takes no rule whose cost it cannot bound.
+
+use aftermath_spec::sweep::{Model, ReferenceAgent, SweepSpec};
+use serde_json::{Value, json};
+use strum::VariantNames;
+
+use crate::objects::MAX_NAME;
+
+const MAX_LIST: u32 = 200;
+const MAX_MONEY: u64 = 1_000_000_000;
+const OBJECT_NAME: &str = "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$";
+const QUANTITY: &str = r"^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$";
+
+/// A place in the schema.
+struct Field<'a>(&'a mut Value);
+
+pub fn add(schema: &mut Value) {
+    let mut root = Field(schema);
+    root.rule(
+        &format!("self.metadata.name.matches('^[a-z][-a-z0-9]{{0,{}}}$')", MAX_NAME - 1),
+        &format!(
+            "the name must start with a letter and have at most {MAX_NAME} lower-case letters, digits or `-`"
+        ),
+    );
+    let mut spec = root.at("spec");
+    spec.set(json!({"required": ["models"]}))
+        .rule(
+            "has(self.recovery) || has(self.reporting)",
+            "the Sweep has no track; add `recovery: {}`, `reporting: {}` or both",
+        )
+        .rule(
+            "!has(self.budget) || self.models.all(m, m.provider == 'reference' || has(m.price))",
+            "the budget cannot be kept unless every model has a `price`, with zeros if it is free",
+        );
+    models(spec.at("models"));
+    track(spec.at("recovery"), "workflows", &["boundaries", "methods"], "seeds");
+    track(spec.at("reporting"), "scenarios", &["policies"], "samples");
+    suites(spec.at("suites"));
+    telemetry(spec.at("telemetry"));
+    spec.at("budget/usd").range(0, MAX_MONEY);
+    spec.at("workers").range(1, SweepSpec::MAX_WORKERS.into());
+    for pods in ["resources", "coordinatorResources"] {
+        for bound in ["requests", "limits"] {
+            spec.at(&format!("pods/{pods}/{bound}/*")).set(json!({"pattern": QUANTITY}));
+        }
+    }
+}
+
+fn models(mut list: Field) {
+    list.unset("default").set(json!({
+        "minItems": 1,
+        "maxItems": MAX_LIST,
+        "x-kubernetes-list-type": "map",
+        "x-kubernetes-list-map-keys": ["name"],
+    }));
+    let agents = ReferenceAgent::VARIANTS;
+    let mut model = list.at("*");
+    model
+        .rule(
+            &format!("self.provider != 'reference' || self.model in {agents:?}"),
+            &format!("there is no such reference agent; use one of: {}", agents.join(", ")),
+        )
+        .rule(
+            "self.provider == 'reference' || has(self.apiKey) || has(self.baseUrl)",
+            "a hosted model needs `apiKey: {secretKeyRef: {name, key}}`",
+        );
+    for name in ["name", "model"] {
+        model.at(name).set(json!({"maxLength": 200})).rule(
+            r"self.trim() != '' && !self.matches('\\p{Cc}')",
+            "it must be one line of 1 to 200 bytes",
+        );
+    }
+    address(model.at("baseUrl"));
+    key(model.at("apiKey"));
+    params(model.at("params"));
+    model.at("limits/concurrency").range(1, 100_000);
+    model.at("limits/requestsPerMinute").range(1, u32::MAX.into());
+    model.at("limits/retries").range(0, 100);
+    // CEL's durations lack some of our units, so the operator checks the length of the wait.
+    model.at("limits/timeout").set(json!({"maxLength": 40})).rule(
+        "self.matches('^([0-9.]+ *[a-z]+ *)+$') && self.matches('[1-9]')",
+        "it must be a duration with a unit, like `90s` or `5m`",
+    );
+    model.at("price/inputPerMillion").range(0, MAX_MONEY);
+    model.at("price/outputPerMillion").range(0, MAX_MONEY);
+}
+
+/// Rules see only declared fields, so the reserved ones are declared in order to be refused.
+fn params(params: Field) {
+    for name in Model::RESERVED_PARAMS {
+        let mut schema = match name {
+            "messages" | "tools" => {
+                json!({"type": "array", "items": {"x-kubernetes-preserve-unknown-fields": true, "type": "object"}})
+            }
+            "stream" => json!({"type": "boolean"}),
+            _ => json!({"type": "string"}),
+        };
+        Field(&mut schema).set(json!({"description": "Reserved."})).rule(
+            if name == "stream" { "!self" } else { "false" },
+            &format!("Aftermath sets `{name}` itself; remove it from `params`"),
+        );
+        params.0["properties"][name] = schema;
+    }
+}
+
+fn track(mut track: Field, globs: &str, choices: &[&str], repeats: &str) {
+    // A bare `recovery:` names the track, so its null must not be dropped.
+    track.set(json!({"nullable": true}));
+    track.at(globs).at("*").set(json!({"maxLength": 200}));
+    for list in choices.iter().chain([&globs]) {
+        // Not a list of type `set`, which a server-side apply would merge with its default.
+        track
+            .at(list)
+            .set(json!({"maxItems": MAX_LIST}))
+            .rule("size(self) > 0", "the list is empty; list some, or leave it out to mean all")
+            .rule("self.all(a, self.exists_one(b, a == b))", "a value is listed twice");
+    }
+    track.at(repeats).range(1, SweepSpec::MAX_REPEATS.into());
+}
+
+fn suites(mut list: Field) {
+    list.set(json!({"maxItems": MAX_LIST})).at("*").rule(
+        "has(self.configMap) && !has(self.path)",
+        "a cluster cannot read `path`; put the cases in a ConfigMap and write `{configMap: NAME}`",
+    );
+    list.at("*/configMap").set(json!({"maxLength": 253, "pattern": OBJECT_NAME}));
+}
+
+fn telemetry(mut telemetry: Field) {
+    address(telemetry.at("endpoint"));
+    // The schema derive leaves out serde's aliases.
+    telemetry.at("protocol").push("enum", "http/protobuf".into());
+    key(telemetry.at("headers").set(json!({"maxProperties": 32})).at("*"));
+}
+
+fn key(mut key: Field) {
+    key.rule(
+        "has(self.secretKeyRef) && !has(self.env)",
+        "a cluster cannot read `env`; put the value in a Secret and write `{secretKeyRef: {name, key}}`",
+    );
+    key.at("secretKeyRef/name").set(json!({"maxLength": 253, "pattern": OBJECT_NAME}));
+    key.at("secretKeyRef/key").set(json!({"maxLength": 253, "pattern": "^[-._a-zA-Z0-9]+$"}));
+}
+
+fn address(mut url: Field) {
+    url.set(json!({"maxLength": 2048}))
+        .rule("self.matches('^https?://[^/?#]')", "it must start with `http://` or `https://`")
+        .rule(
+            "!self.matches('^[^/]*//[^/?#]*@')",
+            "the address holds a credential; keys are named in a Sweep, never written",
+        );
+}
+
+impl Field<'_> {
+    /// Goes down by field names joined with `/`. A `*` stands for the items of a list or a map.
+    fn at(&mut self, path: &str) -> Field<'_> {
+        Field(path.split('/').fold(&mut *self.0, |node, step| {
+            let pointer = match step {
+                "*" if node["type"] == "array" => "/items".into(),
+                "*" => "/additionalProperties".into(),
+                name => format!("/properties/{name}"),
+            };
+            node.pointer_mut(&pointer).unwrap_or_else(|| panic!("the Sweep has no `{path}`"))
+        }))
+    }
+
+    fn set(&mut self, keywords: Value) -> &mut Self {
+        for (keyword, value) in keywords.as_object().into_iter().flatten() {
+            self.0[keyword] = value.clone();
+        }
+        self
+    }
+
+    fn unset(&mut self, keyword: &str) -> &mut Self {
+        self.0.as_object_mut().map(|node| node.shift_remove(keyword));
+        self
+    }
+
+    fn push(&mut self, keyword: &str, item: Value) -> &mut Self {
+        match &mut self.0[keyword] {
+            Value::Array(items) => items.push(item),
+            absent => *absent = json!([item]),
+        }
+        self
+    }
+
+    fn range(&mut self, least: u64, most: u64) -> &mut Self {
+        self.set(json!({"minimum": least, "maximum": most}))
+    }
+
+    fn rule(&mut self, rule: &str, message: &str) -> &mut Self {
+        self.push("x-kubernetes-validations", json!({"rule": rule, "message": message}))
+    }
+}

@@ -1,0 +1,104 @@
+use k8s_openapi::api::batch::v1::Job;
+use k8s_openapi::api::core::v1::Secret;
+use serde_json::{Value, json};
+
+use super::{Credentials, Role, is_current};
+use crate::fixtures::{self, NOW, Scene, typed};
+
+/// Whether a change replaces the coordinator's Job, and the workers'.
+fn replaces(change: impl FnOnce(&mut Scene)) -> [bool; 2] {
+    let mut scene = Scene::new();
+    let before = scene.wanted();
+    change(&mut scene);
+    let after = scene.wanted();
+    [Role::Coordinator, Role::Worker]
+        .map(|role| !is_current(&typed::<Job>(before.job(role).clone()).metadata, after.job(role)))
+}
+
+/// The Secret values that a Job's pods get, as variables or as files.
+fn secrets(job: &Value) -> Vec<&str> {
+    let pod = &job["spec"]["template"]["spec"];
+    let variables = pod["containers"][0]["env"].as_array().unwrap().iter();
+    let volumes = pod["volumes"].as_array().unwrap().iter();
+    let files = volumes.filter_map(|volume| volume.get("secret"));
+    let mut keys: Vec<_> = variables
+        .map(|variable| &variable["valueFrom"]["secretKeyRef"])
+        .chain(files.flat_map(|secret| secret["items"].as_array().unwrap()))
+        .map(|source| source["key"].as_str().unwrap())
+        .collect();
+    keys.sort();
+    keys
+}
+
+/// The scene's credentials, as the next pass would make them.
+fn renew(scene: &mut Scene) {
+    let secret: Secret = typed(scene.credentials.secret(&scene.sweep));
+    scene.credentials =
+        Credentials::new(&scene.sweep, Some(&secret), &scene.installation, NOW).unwrap();
+}
+
+#[test]
+fn a_change_restarts_only_the_pods_that_it_concerns() {
+    assert_eq!(replaces(renew), [false, false]);
+    assert_eq!(replaces(|s| s.sweep.spec["workers"] = json!(9)), [false, false]);
+    assert_eq!(replaces(|s| s.sweep.spec["suspend"] = json!(true)), [false, false]);
+    assert_eq!(replaces(|s| s.sweep.spec["recovery"]["seeds"] = json!(5)), [true, false]);
+    assert_eq!(replaces(|s| s.edit_case("task: Pay.", "task: Pay now.")), [true, false]);
+    let resources = json!({"resources": {"limits": {"memory": "1Gi"}}});
+    assert_eq!(replaces(|s| s.sweep.spec["pods"] = resources), [false, true]);
+    assert_eq!(replaces(|s| s.sweep.spec["models"][0]["apiKey"] = json!(null)), [true, true]);
+    let retry = typed(json!({"aftermath.dev/retry": "1"}));
+    assert_eq!(replaces(|s| s.sweep.metadata.annotations = retry), [true, true]);
+}
+
+#[test]
+fn each_role_gets_only_its_own_secrets() {
+    let mut scene = Scene::new();
+    scene.installation.authority = Some(fixtures::authority());
+    renew(&mut scene);
+    let wanted = scene.wanted();
+    assert_eq!(
+        secrets(&wanted.coordinator),
+        ["archive-token", "ca.crt", "tls.crt", "tls.key", "token", "traces"]
+    );
+    assert_eq!(secrets(&wanted.workers), ["ca.crt", "model", "token", "traces"]);
+}
+
+#[test]
+fn the_archive_token_is_for_one_run() {
+    let scene = Scene::new();
+    let secret: Secret = typed(scene.credentials.secret(&scene.sweep));
+    let expected = scene.installation.master.scoped("team/nightly");
+    assert_eq!(secret.data.unwrap()["archive-token"].0, expected.reveal().as_bytes());
+}
+
+#[test]
+fn a_certificate_is_kept_until_the_authority_changes() {
+    let mut scene = Scene::new();
+    let mut certificates = Vec::new();
+    for new_authority in [true, false, true] {
+        if new_authority {
+            scene.installation.authority = Some(fixtures::authority());
+        }
+        renew(&mut scene);
+        certificates.push(scene.credentials.digest_of(&["tls.crt"]));
+    }
+    assert!(certificates[0] == certificates[1] && certificates[1] != certificates[2]);
+}
+
+#[test]
+fn pod_settings_reach_both_jobs() {
+    let mut scene = Scene::new();
+    let tolerations = json!([{"key": "spot", "operator": "Exists", "tolerationSeconds": 5}]);
+    let (own, usual) = (json!({"limits": {"cpu": 2}}), json!({"requests": {"cpu": "100m"}}));
+    scene.installation.options.pod_resources = typed(usual.clone());
+    scene.sweep.spec["pods"] =
+        json!({"resources": own, "nodeSelector": {"pool": "evals"}, "tolerations": tolerations});
+    let wanted = scene.wanted();
+    for (job, resources) in [(wanted.coordinator, usual), (wanted.workers, own)] {
+        let pod = &job["spec"]["template"]["spec"];
+        assert_eq!(pod["nodeSelector"]["pool"], "evals");
+        assert_eq!(pod["tolerations"], tolerations);
+        assert_eq!(pod["containers"][0]["resources"], resources);
+    }
+}

@@ -1,0 +1,97 @@
+//! The operator's flags, which the chart sets, and the installation that they describe.
+
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+
+use aftermath_rpc::Token;
+use aftermath_spec::sweep::Resources;
+use aftermath_suite::Catalogue;
+
+use crate::Error;
+use crate::resource::Sweep;
+use crate::tls::Authority;
+
+/// The replay service's token is read from AFTERMATH_TOKEN.
+#[derive(Clone, Debug, clap::Args)]
+pub struct Options {
+    /// The image that new Sweeps run.
+    #[arg(long)]
+    pub image: String,
+    /// Another image that a Sweep may ask for. A final `*` matches any ending.
+    #[arg(long, value_name = "IMAGE")]
+    pub allow_image: Vec<String>,
+    /// When nodes pull the image.
+    #[arg(long, value_name = "POLICY", default_value = "IfNotPresent",
+          value_parser = ["Always", "IfNotPresent", "Never"])]
+    pub image_pull_policy: String,
+    /// A registry's Secret, looked for in each Sweep's namespace.
+    #[arg(long, value_name = "NAME")]
+    pub image_pull_secret: Vec<String>,
+    /// The replay service, through which coordinators write their runs.
+    #[arg(long, value_name = "URL")]
+    pub archive: String,
+    /// Run the Sweeps of this namespace. Without it, of all namespaces.
+    #[arg(long, value_name = "NAMESPACE")]
+    pub watch: Vec<String>,
+    /// A variable for every coordinator and worker.
+    #[arg(long, value_name = "NAME=VALUE", value_parser = variable)]
+    pub pod_env: Vec<(String, String)>,
+    /// Requests and limits for the pods of a Sweep that gives none.
+    #[arg(long, value_name = "JSON", default_value = "{}", value_parser = resources)]
+    pub pod_resources: Resources,
+    /// Give each Sweep a NetworkPolicy, which lets in the operator from this namespace.
+    #[arg(long, value_name = "NAMESPACE")]
+    pub network_policy: Option<String>,
+    /// Serve coordinators over TLS, with certificates from this authority (PEM).
+    #[arg(long, value_name = "FILE", requires = "issuer_key")]
+    pub issuer_cert: Option<PathBuf>,
+    /// The authority's key (PEM).
+    #[arg(long, value_name = "FILE", requires = "issuer_cert")]
+    pub issuer_key: Option<PathBuf>,
+    /// Where to serve gRPC health.
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7070")]
+    pub listen: SocketAddr,
+}
+
+/// What all Sweeps share.
+pub struct Installation {
+    pub options: Options,
+    /// Opens the whole archive. Only tokens derived from it leave the operator.
+    pub master: Token,
+    pub authority: Option<Authority>,
+    pub built_in: Catalogue,
+}
+
+impl Options {
+    pub(crate) fn run_address(&self, sweep: &Sweep) -> String {
+        format!("{}/{}", self.archive.trim_end_matches('/'), sweep.run_name())
+    }
+}
+
+impl Installation {
+    pub fn load(options: Options) -> Result<Self, Error> {
+        let master = Token::new(&std::env::var("AFTERMATH_TOKEN").map_err(|_| Error::NoToken)?)?;
+        let authority = match (&options.issuer_cert, &options.issuer_key) {
+            (Some(certificate), Some(key)) => {
+                Some(Authority::new(read(certificate)?, &read(key)?)?)
+            }
+            _ => None,
+        };
+        Ok(Self { options, master, authority, built_in: Catalogue::built_in()? })
+    }
+}
+
+fn read(path: &Path) -> Result<String, Error> {
+    std::fs::read_to_string(path).map_err(|source| Error::Read { path: path.into(), source })
+}
+
+fn variable(text: &str) -> Result<(String, String), &'static str> {
+    match text.split_once('=') {
+        Some((name, value)) if !name.is_empty() => Ok((name.into(), value.into())),
+        _ => Err("write it as NAME=VALUE"),
+    }
+}
+
+fn resources(text: &str) -> Result<Resources, serde_json::Error> {
+    serde_json::from_str(text)
+}

@@ -1,0 +1,159 @@
+//! Puts a Sweep's state into its status, and says which changes deserve an Event.
+
+mod scores;
+#[cfg(test)]
+mod tests;
+
+use aftermath_proto::StatusResponse;
+use aftermath_spec::sweep::Conclusion;
+use k8s_openapi::jiff::Timestamp;
+use kube::ResourceExt;
+
+use crate::decide::State;
+use crate::objects::Role;
+use crate::resource::{Condition, Phase, Status, Sweep};
+
+/// The most that an Event's note may hold.
+const MAX_MESSAGE_BYTES: usize = 1000;
+const POD_TROUBLE: &str = "PodTrouble";
+const MODEL_STOPPED: &str = "ModelStopped";
+
+#[derive(Debug, PartialEq)]
+pub struct Notice {
+    pub warning: bool,
+    pub reason: String,
+    pub message: String,
+}
+
+/// Counts stay as they were while the coordinator gives no `progress`.
+pub fn next(
+    sweep: &Sweep,
+    state: &State,
+    progress: Option<&StatusResponse>,
+    now: Timestamp,
+) -> Status {
+    let (phase, reason, mut message) = explain(sweep, state, progress);
+    message.truncate(message.floor_char_boundary(MAX_MESSAGE_BYTES));
+    let mut status = Status {
+        phase,
+        message,
+        observed_generation: sweep.metadata.generation.unwrap_or_default(),
+        observed_retry: sweep.retry().cloned(),
+        workers: progress.map_or(0, |progress| progress.workers),
+        headlines: Vec::new(),
+        scores: None,
+        ..sweep.status.clone()
+    };
+    match (state, progress) {
+        // A coordinator that refused the Sweep has counted nothing.
+        (State::Ended(outcome), _) if outcome.planned > 0 => {
+            status.count(outcome.planned, outcome.done, outcome.errored, outcome.spend_usd);
+            status.scores = scores::summary(&outcome.headlines);
+            status.headlines = outcome.headlines.clone();
+        }
+        (_, Some(progress)) => {
+            let spent = progress.spent.clone().unwrap_or_default();
+            let usd = (spent.calls_of_unknown_cost == 0).then_some(spent.nano_usd as f64 / 1e9);
+            status.count(progress.planned, progress.done, progress.errored, usd);
+        }
+        _ => {}
+    }
+    status.conditions = conditions(&status, &reason, now);
+    status
+}
+
+/// Progress alone is not news, and neither is each new wording of a pod's trouble.
+pub fn notice(old: &Status, new: &Status) -> Option<Notice> {
+    let reason = |status: &Status| Some(status.conditions.first()?.reason.clone());
+    let news =
+        reason(old) != reason(new) || (new.phase == Phase::Blocked && old.message != new.message);
+    let reason = reason(new).filter(|_| news)?;
+    let warning = matches!(new.phase, Phase::Blocked | Phase::Incomplete | Phase::Failed)
+        || [POD_TROUBLE, MODEL_STOPPED].contains(&reason.as_str());
+    Some(Notice { warning, reason, message: new.message.clone() })
+}
+
+fn explain(
+    sweep: &Sweep,
+    state: &State,
+    progress: Option<&StatusResponse>,
+) -> (Phase, String, String) {
+    let plain = |phase: Phase, message: String| (phase, phase.to_string(), message);
+    match state {
+        State::Blocked(obstacle) => {
+            (Phase::Blocked, obstacle.reason.to_string(), obstacle.message.clone())
+        }
+        State::Suspended => plain(Phase::Suspended, "set `suspend: false` to go on".into()),
+        State::Active { serving, trouble } => {
+            let phase = if *serving { Phase::Running } else { Phase::Pending };
+            let mut models = progress.iter().flat_map(|progress| &progress.models);
+            if let Some(trouble) = trouble {
+                (phase, POD_TROUBLE.into(), trouble.clone())
+            } else if let Some(model) = models.find(|model| !model.stopped.is_empty()) {
+                let message = format!("`{}` gets no more calls: {}", model.name, model.stopped);
+                (phase, MODEL_STOPPED.into(), message)
+            } else if *serving {
+                plain(phase, "the coordinator is handing out work".into())
+            } else {
+                plain(phase, format!("waiting for the Job `{}`", Role::Coordinator.name(sweep)))
+            }
+        }
+        State::Ended(outcome) => {
+            let retry = format!(
+                "{}; to try again, run `kubectl -n {} annotate --overwrite sweep {} aftermath.dev/retry=$RANDOM`",
+                outcome.message,
+                sweep.home(),
+                sweep.name_any(),
+            );
+            match outcome.conclusion {
+                Conclusion::Complete => plain(
+                    Phase::Complete,
+                    format!("the results are in the run `{}`", sweep.run_name()),
+                ),
+                Conclusion::Incomplete => plain(Phase::Incomplete, retry),
+                Conclusion::Invalid => plain(Phase::Failed, retry),
+            }
+        }
+    }
+}
+
+/// `status` still holds the earlier conditions.
+fn conditions(status: &Status, reason: &str, now: Timestamp) -> Vec<Condition> {
+    let phase = status.phase;
+    let condition = |(kind, holds): (&str, bool)| {
+        let value = if holds { "True" } else { "False" };
+        let same = status.conditions.iter().find(|old| old.kind == kind && old.status == value);
+        Condition {
+            kind: kind.into(),
+            status: value.into(),
+            reason: reason.into(),
+            // Said once, by the condition that it explains.
+            message: if holds != (kind == "Accepted") {
+                status.message.clone()
+            } else {
+                String::new()
+            },
+            observed_generation: status.observed_generation,
+            last_transition_time: same
+                .map_or_else(|| format!("{now:.0}"), |old| old.last_transition_time.clone()),
+        }
+    };
+    [
+        ("Accepted", phase != Phase::Blocked),
+        ("Running", phase == Phase::Running),
+        ("Suspended", phase == Phase::Suspended),
+        ("Complete", phase == Phase::Complete),
+        ("Failed", matches!(phase, Phase::Incomplete | Phase::Failed)),
+    ]
+    .map(condition)
+    .into()
+}
+
+impl Status {
+    fn count(&mut self, planned: u64, done: u64, errored: u64, usd: Option<f64>) {
+        (self.planned, self.done, self.errored) = (Some(planned), Some(done), Some(errored));
+        self.progress = Some(format!("{done}/{planned}"));
+        self.spend_usd = usd;
+        self.spend = Some(usd.map_or("unknown".into(), |usd| format!("${usd:.2}")));
+    }
+}

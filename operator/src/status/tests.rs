@@ -1,0 +1,90 @@
+use aftermath_proto::Account;
+use k8s_openapi::jiff::SignedDuration;
+use serde_json::json;
+
+use super::*;
+use crate::admit::{Obstacle, Reason};
+use crate::fixtures::{NOW, Scene, typed};
+
+const SERVING: State = State::Active { serving: true, trouble: None };
+
+fn progress(done: u64, calls_of_unknown_cost: u64) -> StatusResponse {
+    let spent = Account { nano_usd: 1_250_000_000, calls_of_unknown_cost, ..Account::default() };
+    StatusResponse { planned: 8, done, spent: Some(spent), ..StatusResponse::default() }
+}
+
+fn ended(conclusion: &str) -> State {
+    State::Ended(typed(json!({
+        "conclusion": conclusion, "message": "why", "planned": 8, "done": 8, "errored": 0,
+        "headlines": [
+            {"model": "small", "scripted": false, "crsr": 0.5, "falseSuccess": 0.126},
+            {"model": "careful", "scripted": true, "der": 0.0},
+        ],
+    })))
+}
+
+/// Moves the Sweep on, and returns the reason of its Event.
+fn step(sweep: &mut Sweep, state: &State, progress: Option<&StatusResponse>) -> Option<String> {
+    let status = next(sweep, state, progress, NOW);
+    let notice = notice(&sweep.status, &status);
+    sweep.status = status;
+    notice.map(|notice| notice.reason)
+}
+
+#[test]
+fn progress_outlasts_a_silent_coordinator_and_is_not_an_event() {
+    let mut sweep = Scene::new().sweep;
+    assert_eq!(step(&mut sweep, &SERVING, Some(&progress(1, 0))).as_deref(), Some("Running"));
+    assert_eq!(step(&mut sweep, &SERVING, Some(&progress(3, 0))), None);
+    assert_eq!(sweep.status.progress.as_deref(), Some("3/8"));
+    assert_eq!(sweep.status.spend.as_deref(), Some("$1.25"));
+    assert_eq!(next(&sweep, &SERVING, None, NOW + SignedDuration::from_secs(60)), sweep.status);
+}
+
+#[test]
+fn a_partly_known_cost_is_not_shown_as_the_spend() {
+    let status = next(&Scene::new().sweep, &SERVING, Some(&progress(3, 1)), NOW);
+    assert_eq!((status.spend_usd, status.spend.as_deref()), (None, Some("unknown")));
+}
+
+#[test]
+fn only_a_complete_sweep_has_the_complete_condition() {
+    for (conclusion, last) in
+        [("Complete", "Complete"), ("Incomplete", "Failed"), ("Invalid", "Failed")]
+    {
+        let status = next(&Scene::new().sweep, &ended(conclusion), None, NOW);
+        let holding = status.conditions.iter().filter(|condition| condition.status == "True");
+        assert_eq!(holding.map(|c| c.kind.as_str()).collect::<Vec<_>>(), ["Accepted", last]);
+    }
+}
+
+#[test]
+fn scores_mark_scripted_agents_and_go_when_the_sweep_runs_again() {
+    let mut sweep = Scene::new().sweep;
+    step(&mut sweep, &ended("Complete"), None);
+    let expected = "small: crsr=0.50 false_success=0.13; careful (scripted): der=0.00";
+    assert_eq!(sweep.status.scores.as_deref(), Some(expected));
+    step(&mut sweep, &SERVING, None);
+    assert_eq!((sweep.status.scores, sweep.status.headlines), (None, Vec::new()));
+}
+
+#[test]
+fn an_ended_sweep_is_settled_until_it_is_edited_or_retried() {
+    let mut sweep = Scene::new().sweep;
+    step(&mut sweep, &ended("Incomplete"), None);
+    assert!(sweep.is_settled());
+    let (mut edited, mut retried) = (sweep.clone(), sweep);
+    edited.metadata.generation = Some(2);
+    retried.metadata.annotations = typed(json!({"aftermath.dev/retry": "1"}));
+    assert!(!edited.is_settled() && !retried.is_settled());
+}
+
+#[test]
+fn each_new_obstacle_is_one_event_of_a_size_that_kubernetes_takes() {
+    let mut sweep = Scene::new().sweep;
+    let blocked = |text: &str| State::Blocked(Obstacle::new(Reason::InvalidSuite, text, "mend it"));
+    let long = "€".repeat(1000);
+    let events = ["a", "a", &long].map(|text| step(&mut sweep, &blocked(text), None).is_some());
+    assert_eq!(events, [true, false, true]);
+    assert!(sweep.status.message.len() <= 1024);
+}
