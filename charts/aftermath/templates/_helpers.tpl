@@ -1,0 +1,91 @@
+{{- define "aftermath.image" -}}
+{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}
+{{- end }}
+
+{{- define "aftermath.labels" -}}
+app.kubernetes.io/name: aftermath
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{- end }}
+
+{{/* Takes a list: the root context and a component. */}}
+{{- define "aftermath.selector" -}}
+app.kubernetes.io/name: aftermath
+app.kubernetes.io/instance: {{ (first .).Release.Name | quote }}
+app.kubernetes.io/component: {{ last . }}
+{{- end }}
+
+{{/* Takes a list: the root context and what follows the release's name. */}}
+{{- define "aftermath.metadata" -}}
+name: {{ (first .).Release.Name }}-{{ last . }}
+namespace: {{ (first .).Release.Namespace | quote }}
+labels: {{- include "aftermath.labels" (first .) | nindent 2 }}
+{{- end }}
+
+{{- define "aftermath.scheme" -}}
+{{ ternary "https" "http" .Values.tls.enabled }}
+{{- end }}
+
+{{- define "aftermath.replayHost" -}}
+{{ .Release.Name }}-replay.{{ .Release.Namespace }}.svc
+{{- end }}
+
+{{- define "aftermath.env" -}}
+- name: AFTERMATH_LOG_FORMAT
+  value: {{ .Values.logFormat }}
+- name: AFTERMATH_TOKEN
+  valueFrom:
+    secretKeyRef:
+      name: {{ .Values.token.existingSecret | default (printf "%s-token" .Release.Name) }}
+      key: token
+{{- end }}
+
+{{/* The `restricted` Pod Security level, and placement. Takes a list: the root context and a component. */}}
+{{- define "aftermath.pod" -}}
+{{- $values := (first .).Values -}}
+serviceAccountName: {{ (first .).Release.Name }}-{{ last . }}
+enableServiceLinks: false
+securityContext:
+  runAsNonRoot: true
+  runAsUser: 65532
+  runAsGroup: 65532
+  fsGroup: 65532
+  fsGroupChangePolicy: OnRootMismatch
+  seccompProfile: {type: RuntimeDefault}
+{{- with $values.image.pullSecrets }}
+imagePullSecrets:
+  {{- range . }}
+  - name: {{ quote . }}
+  {{- end }}
+{{- end }}
+{{- with (get $values (last .)).nodeSelector }}
+nodeSelector: {{ toJson . }}
+{{- end }}
+{{- with (get $values (last .)).tolerations }}
+tolerations: {{ toJson . }}
+{{- end }}
+{{- end }}
+
+{{/* Takes a list: the root context, the kind of probe and a component. */}}
+{{- define "aftermath.container" -}}
+{{- $values := (first .).Values -}}
+image: {{ include "aftermath.image" (first .) | quote }}
+imagePullPolicy: {{ $values.image.pullPolicy }}
+resources: {{ (get $values (last .)).resources | default dict | toJson }}
+terminationMessagePolicy: FallbackToLogsOnError
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities: {drop: [ALL]}
+ports:
+  - {name: grpc, containerPort: 7070}
+readinessProbe:
+  {{ index . 1 }}: {port: 7070}
+  periodSeconds: 2
+  timeoutSeconds: 5
+livenessProbe:
+  {{ index . 1 }}: {port: 7070}
+  timeoutSeconds: 5
+  failureThreshold: 12
+{{- end }}

@@ -1,0 +1,81 @@
+# No image is published: build the Dockerfile, and push it to a registry that your nodes can reach.
+image:
+  repository: aftermath
+  # The chart's appVersion if empty.
+  tag: ""
+  pullPolicy: IfNotPresent
+  # Names of registry Secrets. Each must exist here and in every namespace that has Sweeps.
+  pullSecrets: []
+
+# The namespaces whose Sweeps are run. If empty, all, which gives the operator a ClusterRole.
+watchNamespaces: []
+
+# `text` or `json`, for every pod.
+logFormat: text
+
+sweeps:
+  # Images that a Sweep's `pods.image` may name beside the chart's. A final `*` matches any ending.
+  # An image gets the Sweep's Secrets, so list only those that you trust with them.
+  allowedImages: []
+  # For the coordinator and each worker of a Sweep that gives none.
+  resources:
+    requests: {cpu: 100m, memory: 256Mi}
+  # Variables for every coordinator and worker, such as HTTPS_PROXY or OTEL_RESOURCE_ATTRIBUTES. Not for secrets.
+  env: {}
+
+archive:
+  # Used unless `s3.url` is set. Only the replay service mounts it, and `helm uninstall` keeps it.
+  volume:
+    size: 10Gi
+    # The cluster's default class if empty.
+    storageClass: ""
+    existingClaim: ""
+  s3:
+    # s3://BUCKET/PREFIX
+    url: ""
+    region: ""
+    # For servers other than Amazon's.
+    endpoint: ""
+    # Holds AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. If empty, the pod's cloud identity is used.
+    existingSecret: ""
+
+token:
+  # Holds `token`, which opens the whole archive. If empty, the chart makes one and keeps it.
+  existingSecret: ""
+
+tls:
+  # Encrypt every call between Aftermath's services.
+  enabled: false
+  # Give both or neither. If empty, the chart makes them and keeps them.
+  # A certificate authority, as `tls.crt` and `tls.key`. The operator signs coordinators' certificates with it.
+  existingAuthority: ""
+  # That authority's certificate for RELEASE-replay.NAMESPACE.svc and localhost, as `tls.crt`, `tls.key` and `ca.crt`.
+  existingCertificate: ""
+
+networkPolicy:
+  # Limit who may connect to the chart's pods and to each Sweep's.
+  enabled: false
+  # NetworkPolicy peers that may call the replay service, beside coordinators.
+  replayClients: []
+
+rbac:
+  # Let Kubernetes' `view` role read Sweeps, and its `edit` and `admin` roles change them.
+  aggregate: true
+
+crd:
+  # The definition is shared by the whole cluster, so turn this off for a second release.
+  install: true
+
+operator:
+  resources:
+    requests: {cpu: 20m, memory: 64Mi}
+  nodeSelector: {}
+  tolerations: []
+
+replay:
+  resources:
+    requests: {cpu: 100m, memory: 256Mi}
+  nodeSelector: {}
+  tolerations: []
+  # Such as the annotation that gives the pod a cloud identity.
+  serviceAccountAnnotations: {}
