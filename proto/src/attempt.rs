@@ -1,9 +1,11 @@
 //! Plain readings of groups, attempts and trials that every service needs.
 
+use std::time::SystemTime;
+
 use crate::event::Kind;
 use crate::{
-    Attempt, Event, Group, Id, ModelCall, Outcome, REFERENCE_PROVIDER, Reply, Subject, ToolResult,
-    Trial, group,
+    Assignment, Attempt, Errored, Event, Group, Id, ModelCall, Outcome, REFERENCE_PROVIDER, Reply,
+    Subject, ToolResult, Trial, group,
 };
 
 impl Group {
@@ -53,6 +55,28 @@ impl Subject {
     }
 }
 
+impl Assignment {
+    pub fn attempt(&self, params_json: String, trials: Vec<Trial>) -> Attempt {
+        Attempt {
+            group: self.group.clone(),
+            number: self.number,
+            params_json,
+            trials,
+            control_repeated: self.control_repeated,
+        }
+    }
+
+    /// An attempt in which no trial could run.
+    pub fn errored(&self, reason: &str) -> Attempt {
+        let event = Event::now(Kind::Errored(Errored { reason: reason.into() }));
+        let blank = self.group.iter().flat_map(Group::blank_trials);
+        self.attempt(
+            String::new(),
+            blank.map(|trial| Trial { events: vec![event.clone()], ..trial }).collect(),
+        )
+    }
+}
+
 impl Attempt {
     pub fn errored(&self) -> bool {
         self.trials.iter().any(|trial| trial.error().is_some())
@@ -89,6 +113,11 @@ impl Trial {
 }
 
 impl Event {
+    pub fn now(kind: Kind) -> Self {
+        let since_epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        Self { time_unix_nano: since_epoch.as_nanos() as u64, kind: Some(kind) }
+    }
+
     pub fn model_call(&self) -> Option<&ModelCall> {
         match &self.kind {
             Some(Kind::ModelCall(call)) => Some(call),

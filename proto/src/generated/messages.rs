@@ -824,3 +824,117 @@ pub struct Answered {
     #[prost(message, optional, tag = "4")]
     pub account: ::core::option::Option<Account>,
 }
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ListRunsRequest {}
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ListRunsResponse {
+    #[prost(message, repeated, tag = "1")]
+    pub runs: ::prost::alloc::vec::Vec<RunInfo>,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct RunInfo {
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// The digest of its telemetry.
+    #[prost(string, tag = "2")]
+    pub telemetry: ::prost::alloc::string::String,
+    /// Pairs and prompts.
+    #[prost(uint64, tag = "3")]
+    pub planned: u64,
+    #[prost(uint64, tag = "4")]
+    pub done: u64,
+    /// Why its commits cannot be read. Empty if they can.
+    #[prost(string, tag = "5")]
+    pub problem: ::prost::alloc::string::String,
+}
+/// What to score, and how. A damaged run fails with DATA_LOSS, and a suite that does not fit with INVALID_ARGUMENT.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Query {
+    #[prost(string, repeated, tag = "1")]
+    pub runs: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// `default` if empty, or `paper`.
+    #[prost(string, tag = "2")]
+    pub rules: ::prost::alloc::string::String,
+    /// Cases whose oracles replace the frozen ones.
+    #[prost(message, repeated, tag = "3")]
+    pub suite: ::prost::alloc::vec::Vec<SuiteFile>,
+    /// `json` if empty, or `table`, `csv` or `markdown`.
+    #[prost(string, tag = "4")]
+    pub format: ::prost::alloc::string::String,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct SuiteFile {
+    /// What errors call it.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    #[prost(string, tag = "2")]
+    pub yaml: ::prost::alloc::string::String,
+}
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ScoreRequest {
+    #[prost(message, optional, tag = "1")]
+    pub query: ::core::option::Option<Query>,
+    /// Dimensions to split rows by: the default ones if empty, none if just `all`.
+    #[prost(string, repeated, tag = "2")]
+    pub by: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ScoreResponse {
+    #[prost(string, tag = "1")]
+    pub text: ::prost::alloc::string::String,
+    /// What a reader must know, such as that the run is incomplete.
+    #[prost(string, repeated, tag = "2")]
+    pub caveats: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct StreamTrialsRequest {
+    #[prost(message, optional, tag = "1")]
+    pub query: ::core::option::Option<Query>,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct StreamTrialsResponse {
+    #[prost(string, tag = "1")]
+    pub text: ::prost::alloc::string::String,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ListFilesRequest {
+    #[prost(string, tag = "1")]
+    pub run: ::prost::alloc::string::String,
+    /// `commits` or `segments`.
+    #[prost(string, tag = "2")]
+    pub folder: ::prost::alloc::string::String,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ListFilesResponse {
+    #[prost(string, repeated, tag = "1")]
+    pub names: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ReadFileRequest {
+    #[prost(string, tag = "1")]
+    pub run: ::prost::alloc::string::String,
+    /// Such as `commits/0000000000`.
+    #[prost(string, tag = "2")]
+    pub name: ::prost::alloc::string::String,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ReadFileResponse {
+    #[prost(bytes = "vec", tag = "1")]
+    pub chunk: ::prost::alloc::vec::Vec<u8>,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct CreateFileRequest {
+    /// Set in the first message only.
+    #[prost(string, tag = "1")]
+    pub run: ::prost::alloc::string::String,
+    /// Set in the first message only.
+    #[prost(string, tag = "2")]
+    pub name: ::prost::alloc::string::String,
+    /// Of the whole file, so that a broken stream cannot store a part. Set in the first message only.
+    #[prost(uint64, tag = "3")]
+    pub size: u64,
+    #[prost(bytes = "vec", tag = "4")]
+    pub chunk: ::prost::alloc::vec::Vec<u8>,
+}
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct CreateFileResponse {}

@@ -1,1 +1,129 @@
-//! Aftermath's coordinator: leases, limits and commits.
+//! Leases a plan's groups to workers, holds the farm's limits, and commits what comes back.
+//!
+//! The archive is its only durable state. [`board`] and [`gates`] decide and do no I/O; the rest acts.
+
+mod archived;
+mod board;
+mod committer;
+mod gates;
+pub mod metrics;
+mod permits;
+mod service;
+mod shared;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use aftermath_archive::{History, Run, Writer};
+use aftermath_proto::grpc::coordinator_service_server::{CoordinatorServiceServer, SERVICE_NAME};
+use aftermath_proto::{MAX_MESSAGE_BYTES, StatusResponse};
+use aftermath_rpc::Listener;
+use aftermath_suite::Plan;
+pub use archived::Archived;
+pub use board::Settings;
+use shared::Shared;
+use tokio_util::sync::CancellationToken;
+
+const TICK: Duration = Duration::from_millis(20);
+
+pub struct Coordinator {
+    shared: Arc<Shared>,
+    committer: committer::Committer,
+}
+
+/// Reads a running coordinator's progress.
+#[derive(Clone)]
+pub struct Monitor(Arc<Shared>);
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Archive(#[from] aftermath_archive::Error),
+    #[error(transparent)]
+    Serve(#[from] aftermath_rpc::Error),
+    #[error("the first call to `{model}` failed: {detail}")]
+    Misconfigured { model: String, detail: String },
+}
+
+impl Coordinator {
+    /// Reads the run and, unless there is nothing new, commits the plan, which fences any earlier coordinator. It blocks.
+    pub fn open(plan: Plan, run: Run, settings: Settings) -> Result<Self, Error> {
+        run.require_create_only()?;
+        let (history, archived) = Archived::read(&run, &plan)?;
+        let run_id = if history.commits == 0 {
+            uuid::Uuid::new_v4().simple().to_string()
+        } else {
+            history.run_id.clone()
+        };
+        let mut writer = Writer::new(run.clone(), run_id.clone(), &history);
+        let frozen = aftermath_proto::Plan {
+            sweep: plan.sweep.metadata.name.clone(),
+            subjects: plan.subjects.clone(),
+            cases: plan.cases.iter().map(|case| case.freeze()).collect(),
+            units: plan.units(),
+            units_done: archived.units_done(),
+        };
+        if !is_finished_already(&history, &frozen) {
+            writer.commit(Some(frozen), Vec::new(), Vec::new())?;
+        }
+        let (shared, uploads) = Shared::new(plan, run, run_id, history, archived, settings);
+        let shared = Arc::new(shared);
+        Ok(Self { committer: committer::Committer::new(shared.clone(), writer, uploads), shared })
+    }
+
+    pub fn monitor(&self) -> Monitor {
+        Monitor(self.shared.clone())
+    }
+
+    /// Serves until no work is left that can be done, or until `stop`. Workers keep what they hold through a stop.
+    pub async fn serve(
+        self,
+        listener: Listener,
+        stop: CancellationToken,
+    ) -> Result<StatusResponse, Error> {
+        let Self { shared, committer } = self;
+        let service = service::Service::new(shared.clone(), listener.token());
+        let service =
+            CoordinatorServiceServer::new(service).max_decoding_message_size(MAX_MESSAGE_BYTES);
+        let ended = stop.child_token();
+        let serving = async {
+            let _guard = ended.drop_guard_ref();
+            listener
+                .serve(tonic::service::Routes::new(service), &[SERVICE_NAME], ended.clone())
+                .await
+        };
+        let committing = async {
+            let _guard = ended.drop_guard_ref();
+            committer.run(&ended).await
+        };
+        let keeping_time = async {
+            let _guard = ended.drop_guard_ref();
+            while !ended.is_cancelled() && !shared.tick() {
+                tokio::time::sleep(TICK).await;
+            }
+        };
+        let admitting = ended.run_until_cancelled(permits::admit_in_time(&shared));
+        let (served, committed, (), _) = tokio::join!(serving, committing, keeping_time, admitting);
+        served?;
+        committed?;
+        let misconfigured = shared.lock().board.misconfigured();
+        match misconfigured {
+            Some((model, detail)) => Err(Error::Misconfigured { model, detail }),
+            None => Ok(shared.status()),
+        }
+    }
+}
+
+impl Monitor {
+    pub fn status(&self) -> StatusResponse {
+        self.0.status()
+    }
+}
+
+/// Running a finished sweep again must leave the run's digest as it is.
+fn is_finished_already(history: &History, plan: &aftermath_proto::Plan) -> bool {
+    let same = |last: &aftermath_proto::Plan| {
+        (&last.subjects, &last.cases, last.units) == (&plan.subjects, &plan.cases, plan.units)
+    };
+    history.is_complete() && plan.units_done == plan.units && history.plans.last().is_some_and(same)
+}

@@ -100,6 +100,11 @@ pub struct PlannedCall {
 const DONE: &str = "done";
 
 impl Workflow {
+    /// The id up to its first `/`.
+    pub fn domain(&self) -> &str {
+        self.id.split('/').next().unwrap_or_default()
+    }
+
     pub fn draw_params(&self, seed: u32) -> Values {
         self.params
             .iter()

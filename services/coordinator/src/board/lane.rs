@@ -1,0 +1,100 @@
+//! One model's queue of groups, and whether that model can be called.
+
+use std::collections::BTreeMap;
+
+use aftermath_proto::{Group, Id, ProbeResult};
+use aftermath_spec::sweep::Model;
+
+/// After this many calls in a row run out of retries, the model is checked again.
+const FAILURES_BEFORE_RECHECK: u32 = 3;
+
+pub(super) struct Lane {
+    pub name: String,
+    /// How many groups the farm runs at once: a few more than may call, so that no permit idles.
+    pub window: u32,
+    pub costs_money: bool,
+    pub health: Health,
+    /// `None` once it has run out.
+    pub planned: Option<Box<dyn Iterator<Item = Group> + Send>>,
+    /// Groups whose lease ended without a result.
+    pub returned: BTreeMap<Id, Group>,
+    /// Returned groups that are leased only to a worker with nothing else.
+    pub suspects: BTreeMap<Id, Group>,
+    ever_answered: bool,
+    failures: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Health {
+    Unchecked,
+    /// This worker is making the first cheap call.
+    Checking(String),
+    Ready,
+    /// The server cannot be used now. What is left is recorded as errored, for a later run to try.
+    Stopped(String),
+    /// The first call showed a mistake in the Sweep.
+    Misconfigured(String),
+    /// The budget is spent. What is left stays unrun.
+    Suspended,
+}
+
+impl Lane {
+    pub fn new(model: &Model, planned: impl Iterator<Item = Group> + Send + 'static) -> Self {
+        let concurrency = model.concurrency();
+        let is_free = model
+            .price
+            .is_none_or(|price| price.input_per_million == 0.0 && price.output_per_million == 0.0);
+        Self {
+            name: model.name.clone(),
+            window: concurrency + concurrency / 4 + 1,
+            costs_money: !model.is_scripted() && !is_free,
+            health: if model.is_scripted() { Health::Ready } else { Health::Unchecked },
+            planned: Some(Box::new(planned)),
+            returned: BTreeMap::new(),
+            suspects: BTreeMap::new(),
+            ever_answered: false,
+            failures: 0,
+        }
+    }
+
+    pub fn is_waiting(&self, id: Id) -> bool {
+        self.returned.contains_key(&id) || self.suspects.contains_key(&id)
+    }
+
+    pub fn probed(&mut self, result: ProbeResult, detail: String) {
+        if !matches!(self.health, Health::Unchecked | Health::Checking(_)) {
+            return;
+        }
+        self.failures = 0;
+        self.health = match result {
+            ProbeResult::CalledTool | ProbeResult::Answered => Health::Ready,
+            ProbeResult::Misconfigured if !self.ever_answered => Health::Misconfigured(detail),
+            ProbeResult::Misconfigured | ProbeResult::Unavailable | ProbeResult::Unspecified => {
+                Health::Stopped(detail)
+            }
+        };
+        self.ever_answered |= self.health == Health::Ready;
+    }
+
+    /// A few bad requests must not stop a sound model, so failures only lead to another check.
+    pub fn call_ended(&mut self, answered: bool) {
+        self.failures = if answered { 0 } else { self.failures + 1 };
+        if self.failures >= FAILURES_BEFORE_RECHECK && self.health == Health::Ready {
+            self.health = Health::Unchecked;
+        }
+    }
+}
+
+impl Health {
+    pub fn takes_calls(&self) -> bool {
+        matches!(self, Self::Unchecked | Self::Checking(_) | Self::Ready)
+    }
+
+    pub fn refusal(&self) -> Option<&str> {
+        match self {
+            Self::Stopped(reason) | Self::Misconfigured(reason) => Some(reason),
+            Self::Suspended => Some("the budget is spent"),
+            Self::Unchecked | Self::Checking(_) | Self::Ready => None,
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Carries permits between the gates and the workers' streams.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use aftermath_proto::permits_request::Action;
+use aftermath_proto::{PermitsRequest, PermitsResponse, Release};
+use aftermath_suite::Plan;
+use tokio::sync::mpsc;
+use tokio_stream::wrappers::UnboundedReceiverStream;
+use tonic::{Status, Streaming};
+
+use crate::board::Health;
+use crate::gates::Ticket;
+use crate::shared::{Shared, State};
+
+pub(crate) type Replies = mpsc::UnboundedSender<Result<PermitsResponse, Status>>;
+pub(crate) type ReplyStream = UnboundedReceiverStream<Result<PermitsResponse, Status>>;
+
+const MAX_PAUSE: Duration = Duration::from_secs(3600);
+
+pub(crate) fn open(shared: Arc<Shared>, mut requests: Streaming<PermitsRequest>) -> ReplyStream {
+    static NEXT_STREAM: AtomicU64 = AtomicU64::new(0);
+    let stream = NEXT_STREAM.fetch_add(1, Ordering::Relaxed);
+    let (replies, receiver) = mpsc::unbounded_channel();
+    shared.lock().streams.insert(stream, replies);
+    tokio::spawn(async move {
+        while let Ok(Some(request)) = requests.message().await {
+            let (mut state, now) = (shared.lock(), Instant::now());
+            state.handle((stream, request.ticket), request.action, now);
+            state.admit(&shared.plan, now);
+            if state.gates.next_opening().is_some() {
+                shared.gates_changed.notify_one();
+            }
+        }
+        let mut state = shared.lock();
+        state.streams.remove(&stream);
+        state.gates.close_stream(stream);
+    });
+    UnboundedReceiverStream::new(receiver)
+}
+
+/// Grants the permits that wait only for the rate or a pause, as their time comes.
+pub(crate) async fn admit_in_time(shared: &Shared) {
+    loop {
+        let now = Instant::now();
+        let opening = {
+            let mut state = shared.lock();
+            state.admit(&shared.plan, now);
+            state.gates.next_opening()
+        };
+        let wait = opening.map_or(MAX_PAUSE, |opening| opening.saturating_duration_since(now));
+        // An opening in the past belongs to a coordinator that is still waiting for claims.
+        let wait = if wait.is_zero() { crate::TICK } else { wait };
+        let _ = tokio::time::timeout(wait, shared.gates_changed.notified()).await;
+    }
+}
+
+impl State {
+    /// Answers every request for a permit that can be answered now.
+    pub fn admit(&mut self, plan: &Plan, now: Instant) {
+        if !self.board.is_open(now) {
+            return;
+        }
+        for model in &plan.sweep.spec.models {
+            let Some(health) = self.board.health(&model.name) else { continue };
+            let tickets = if health.takes_calls() {
+                self.gates.grant(&model.name, now)
+            } else {
+                self.gates.refuse(&model.name)
+            };
+            let suspend = matches!(health, Health::Suspended | Health::Misconfigured(_));
+            for ticket in tickets {
+                self.reply(ticket, health.refusal().unwrap_or_default(), suspend);
+            }
+        }
+    }
+
+    fn handle(&mut self, ticket: Ticket, action: Option<Action>, now: Instant) {
+        match action {
+            Some(Action::Ask(ask)) if !self.gates.ask(ticket, &ask.model, ask.already_running) => {
+                self.reply(ticket, "the coordinator has no such model", true);
+            }
+            Some(Action::Release(release)) => self.release(ticket, release, now),
+            Some(Action::Ask(_)) | None => {}
+        }
+    }
+
+    fn release(&mut self, ticket: Ticket, release: Release, now: Instant) {
+        self.report(release.account.as_ref());
+        let Some(model) = self.gates.release(ticket) else { return };
+        if release.retry_after_millis > 0 {
+            self.gates.pause(
+                &model,
+                now + Duration::from_millis(release.retry_after_millis).min(MAX_PAUSE),
+            );
+        }
+        if !release.stop_reason.is_empty() {
+            self.board.stop_model(&model, release.stop_reason);
+        } else if release.answered || release.gave_up {
+            self.board.call_ended(&model, release.answered);
+        }
+    }
+
+    fn reply(&self, (stream, ticket): Ticket, refusal: &str, suspend: bool) {
+        if let Some(replies) = self.streams.get(&stream) {
+            // A stream that has closed frees its permits by itself.
+            drop(replies.send(Ok(PermitsResponse { ticket, refusal: refusal.into(), suspend })));
+        }
+    }
+}

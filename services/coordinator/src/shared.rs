@@ -1,0 +1,190 @@
+//! The state that handlers, the committer and the clock share, under one lock that is never held across I/O.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use aftermath_archive::segment::Encoded;
+use aftermath_archive::{History, Run, SegmentRef};
+use aftermath_proto::{
+    Account, DescribeResponse, Id, Ledger, ModelStatus, Segment, StatusResponse,
+};
+use aftermath_suite::Plan;
+use tokio::sync::{Notify, mpsc};
+
+use crate::Archived;
+use crate::board::{Board, Settings};
+use crate::committer::Job;
+use crate::gates::Gates;
+use crate::permits::Replies;
+
+const ABANDONED_PER_SEGMENT: usize = 2_000;
+/// How long a finished coordinator stays for workers that are just starting, when it does not know their number.
+const LINGER: Duration = Duration::from_secs(1);
+
+pub(crate) struct Shared {
+    pub plan: Arc<Plan>,
+    pub run: Run,
+    /// The segments that the run had at the start.
+    pub segments: Vec<SegmentRef>,
+    pub description: DescribeResponse,
+    pub commits: mpsc::UnboundedSender<Job>,
+    /// Wakes the task that grants permits on time.
+    pub gates_changed: Notify,
+    linger: Duration,
+    state: Mutex<State>,
+}
+
+pub(crate) struct State {
+    pub board: Board,
+    pub gates: Gates,
+    pub streams: BTreeMap<u64, Replies>,
+    pub finished_at: Option<Instant>,
+    ledger: Ledger,
+    /// Accounts that have grown since the last commit.
+    unsaved: BTreeSet<String>,
+    budget: Option<u64>,
+    announced: BTreeSet<String>,
+}
+
+impl Shared {
+    pub fn new(
+        plan: Plan,
+        run: Run,
+        run_id: String,
+        history: History,
+        archived: Archived,
+        settings: Settings,
+    ) -> (Self, mpsc::UnboundedReceiver<Job>) {
+        let plan = Arc::new(plan);
+        let mut state = State {
+            board: Board::new(plan.clone(), archived, settings, history.commits > 0),
+            gates: Gates::new(&plan.sweep.spec.models, Instant::now()),
+            streams: BTreeMap::new(),
+            finished_at: None,
+            ledger: history.ledger,
+            unsaved: BTreeSet::new(),
+            budget: plan.sweep.spec.budget.map(|budget| budget.nano_usd()),
+            announced: BTreeSet::new(),
+        };
+        state.enforce_budget();
+        let (commits, jobs) = mpsc::unbounded_channel();
+        let shared = Self {
+            description: describe(&plan, run_id),
+            plan,
+            run,
+            segments: history.segments,
+            commits,
+            gates_changed: Notify::new(),
+            linger: if settings.workers.is_some() { Duration::ZERO } else { LINGER },
+            state: Mutex::new(state),
+        };
+        (shared, jobs)
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Does what time alone brings about. True once the sweep is over and its workers have left.
+    pub fn tick(&self) -> bool {
+        let now = Instant::now();
+        let mut state = self.lock();
+        for worker in state.board.expire(now) {
+            tracing::warn!("worker {worker} has gone quiet; its groups will run elsewhere");
+        }
+        if state.board.is_open(now) {
+            self.record_abandoned(&mut state);
+        }
+        state.admit(&self.plan, now);
+        if state.finished_at.is_none() && state.board.is_finished() {
+            state.finished_at = Some(now);
+        }
+        // A paid call that is still in flight is of no use to a Sweep that must be corrected first.
+        let all_gone = state.board.worker_count() == 0;
+        state.finished_at.is_some_and(|at| {
+            now >= at + self.linger
+                && (all_gone || state.board.misconfigured().is_some() && now >= at + LINGER)
+        })
+    }
+
+    pub fn status(&self) -> StatusResponse {
+        let state = self.lock();
+        let model_status = |model: &aftermath_spec::sweep::Model| {
+            let (requests_in_flight, requests_waiting) = state.gates.load(&model.name);
+            let stopped = state
+                .board
+                .health(&model.name)
+                .and_then(|health| health.refusal())
+                .unwrap_or_default()
+                .into();
+            ModelStatus { name: model.name.clone(), requests_in_flight, requests_waiting, stopped }
+        };
+        StatusResponse {
+            planned: self.plan.units(),
+            done: state.board.archived.units_done(),
+            errored: state.board.errored_units(),
+            spent: Some(state.ledger.total().clone()),
+            workers: state.board.worker_count() as u32,
+            leased_groups: state.board.leased_count() as u32,
+            models: self.plan.sweep.spec.models.iter().map(model_status).collect(),
+        }
+    }
+
+    fn record_abandoned(&self, state: &mut State) {
+        let abandoned = state.board.take_abandoned(ABANDONED_PER_SEGMENT);
+        for (group, reason) in &abandoned {
+            state.warn_once(format!(
+                "trials of `{}` are recorded as errored: {reason}",
+                group.model_name()
+            ));
+        }
+        if !abandoned.is_empty() {
+            let attempts = abandoned
+                .into_iter()
+                .map(|(group, reason)| state.board.archived.assignment(group).0.errored(&reason))
+                .collect();
+            let segment = Segment { attempts };
+            // The committer is gone only when the coordinator is stopping.
+            drop(self.commits.send(Job::new(Some((Encoded::new(&segment), &segment.attempts))).0));
+        }
+    }
+}
+
+impl State {
+    pub fn report(&mut self, account: Option<&Account>) {
+        if let Some(account) = account.filter(|account| self.ledger.merge(account)) {
+            self.unsaved.insert(account.id.clone());
+            self.enforce_budget();
+        }
+    }
+
+    pub fn take_unsaved(&mut self) -> Vec<Account> {
+        std::mem::take(&mut self.unsaved)
+            .iter()
+            .filter_map(|id| self.ledger.get(id).cloned())
+            .collect()
+    }
+
+    pub fn warn_once(&mut self, warning: String) {
+        if !self.announced.contains(&warning) {
+            tracing::warn!("{warning}");
+            self.announced.insert(warning);
+        }
+    }
+
+    fn enforce_budget(&mut self) {
+        if self.budget.is_some_and(|budget| self.ledger.total().charged_nano_usd() >= budget) {
+            self.board.suspend_spending();
+        }
+    }
+}
+
+fn describe(plan: &Plan, run_id: String) -> DescribeResponse {
+    let sweep_json = serde_json::json!(plan.sweep).to_string();
+    let cases: Vec<_> = plan.cases.iter().map(|case| case.freeze()).collect();
+    let digest =
+        Id::of([&run_id, &sweep_json].into_iter().chain(cases.iter().map(|case| &case.json)))
+            .to_vec();
+    DescribeResponse { run_id, sweep_json, cases, digest }
+}

@@ -1,0 +1,152 @@
+//! Gets one answer from a model server, within the farm's limits and a bounded number of tries.
+
+use std::time::{Duration, Instant};
+
+use aftermath_model::{Client, Failure, FailureKind, Request, estimated_tokens, probe_request};
+use aftermath_proto::{Answer, ModelCall, ProbeResult, Stop, Subject, Usage};
+use aftermath_spec::sweep::Model;
+use backon::{BackoffBuilder, ExponentialBuilder};
+
+use crate::meter::Meter;
+use crate::permits::{NoAnswer, Permit, Permits};
+
+/// A server that asks for a longer wait is treated as out of quota.
+const LONGEST_WAIT: Duration = Duration::from_secs(300);
+
+pub(crate) struct Caller {
+    pub model: Model,
+    pub client: Client,
+    pub permits: Permits,
+    pub meter: Meter,
+}
+
+enum Failed {
+    NoPermit(NoAnswer),
+    Request(Failure),
+}
+
+impl Caller {
+    /// Hold the permit until the answer is durable: then a crash repeats no more calls than may be in flight.
+    pub async fn call(&self, request: &Request) -> Result<(ModelCall, Permit), NoAnswer> {
+        self.call_with_retries(request).await.map_err(|failed| match failed {
+            Failed::NoPermit(no_answer) => no_answer,
+            Failed::Request(failure) => NoAnswer::Failed(failure.message),
+        })
+    }
+
+    /// The first cheap call. `None` if no permit was to be had.
+    pub async fn probe(&self, subject: &Subject) -> Option<(ProbeResult, String)> {
+        let answer = match self.call_with_retries(&probe_request()).await {
+            Ok((call, _permit)) => call.answer.unwrap_or_default(),
+            Err(Failed::NoPermit(_)) => return None,
+            Err(Failed::Request(Failure {
+                kind: FailureKind::Misconfigured | FailureKind::Rejected,
+                message,
+                ..
+            })) => {
+                return Some((ProbeResult::Misconfigured, message));
+            }
+            Err(Failed::Request(failure)) => {
+                return Some((ProbeResult::Unavailable, failure.message));
+            }
+        };
+        aftermath_telemetry::record_probe(subject, &answer);
+        Some(match answer.stop() {
+            Stop::ContextOverflow => (
+                ProbeResult::Misconfigured,
+                "even a tiny request overflows the context; lower the length in `params`".into(),
+            ),
+            _ if answer.tool_requests.is_empty() => (ProbeResult::Answered, String::new()),
+            _ => (ProbeResult::CalledTool, String::new()),
+        })
+    }
+
+    async fn call_with_retries(&self, request: &Request) -> Result<(ModelCall, Permit), Failed> {
+        let backoff =
+            ExponentialBuilder::new().with_min_delay(Duration::from_millis(350)).with_jitter();
+        let mut delays = backoff.with_max_times(self.model.retries() as usize).build();
+        let mut retries = 0;
+        loop {
+            let mut permit =
+                self.permits.acquire(&self.model.name).await.map_err(Failed::NoPermit)?;
+            let started = Instant::now();
+            let failure = match self.client.send(request, self.model.timeout()).await {
+                Ok(mut answer) => {
+                    let duration_nanos = started.elapsed().as_nanos() as u64;
+                    let cost_nano_usd = self.charge(request, &mut answer);
+                    permit.release.answered = true;
+                    permit.release.account = Some(self.meter.read());
+                    return Ok((
+                        ModelCall {
+                            answer: Some(answer),
+                            duration_nanos,
+                            retries,
+                            cost_nano_usd,
+                            ..ModelCall::default()
+                        },
+                        permit,
+                    ));
+                }
+                Err(failure) => failure,
+            };
+            self.meter.add(|account| account.failed_requests += 1);
+            tracing::debug!("a request to `{}` failed: {failure}", self.model.name);
+            let asked_wait = failure
+                .retry_after
+                .filter(|_| failure.kind == FailureKind::Transient)
+                .unwrap_or_default();
+            if failure.kind == FailureKind::Quota {
+                permit.release.stop_reason = format!("its quota is spent: {failure}");
+            } else if asked_wait > LONGEST_WAIT {
+                permit.release.stop_reason = format!(
+                    "its server asks for a wait of {} minutes: {failure}",
+                    asked_wait.as_secs() / 60
+                );
+            } else {
+                permit.release.retry_after_millis = asked_wait.as_millis() as u64;
+            }
+            let may_retry =
+                failure.kind == FailureKind::Transient && permit.release.stop_reason.is_empty();
+            let Some(delay) = delays.next().filter(|_| may_retry) else {
+                permit.release.gave_up = true;
+                return Err(Failed::Request(failure));
+            };
+            drop(permit);
+            // Closing cuts the wait short, and the next permit is then refused.
+            self.permits
+                .closed
+                .run_until_cancelled(tokio::time::sleep(delay.max(asked_wait)))
+                .await;
+            retries += 1;
+        }
+    }
+
+    /// Adds an answer to the totals, and returns its cost if that is known.
+    fn charge(&self, request: &Request, answer: &mut Answer) -> Option<u64> {
+        if answer.stop() == Stop::ContextOverflow {
+            // The request was turned away, so it used nothing.
+            answer.usage.get_or_insert_default();
+        }
+        let cost = self.model.price.zip(answer.usage).map(|(price, usage)| price.nano_usd(&usage));
+        // Without usage the cost stays unknown, but a budget must still run out.
+        let assumed = self.model.price.filter(|_| cost.is_none()).map(|price| {
+            let output_tokens = estimated_tokens(&answer.raw_json);
+            price.nano_usd(&Usage {
+                input_tokens: request.estimated_tokens(),
+                output_tokens,
+                ..Usage::default()
+            })
+        });
+        let usage = answer.usage.unwrap_or_default();
+        self.meter.add(|account| {
+            account.calls += 1;
+            account.input_tokens = account.input_tokens.saturating_add(usage.input_tokens);
+            account.output_tokens = account.output_tokens.saturating_add(usage.output_tokens);
+            account.nano_usd = account.nano_usd.saturating_add(cost.unwrap_or(0));
+            account.assumed_nano_usd =
+                account.assumed_nano_usd.saturating_add(assumed.unwrap_or(0));
+            account.calls_of_unknown_cost += u64::from(cost.is_none());
+        });
+        cost
+    }
+}

@@ -1,0 +1,122 @@
+//! Asks the coordinator's leave for each model request, over one stream that outlives a coordinator's restart.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use aftermath_proto::permits_request::Action;
+use aftermath_proto::{Ask, PermitsRequest, PermitsResponse, Release};
+use tokio::sync::{mpsc, oneshot};
+use tokio_stream::wrappers::UnboundedReceiverStream;
+use tokio_util::sync::CancellationToken;
+
+use crate::link::{Client, RECONNECT};
+
+#[derive(Clone, Default)]
+pub(crate) struct Permits {
+    state: Arc<Mutex<State>>,
+    /// From then on, every request is suspended.
+    pub closed: CancellationToken,
+}
+
+#[derive(Default)]
+struct State {
+    next_ticket: u64,
+    /// Each open ticket's model and, until the permit is granted, who waits for it.
+    tickets: BTreeMap<u64, (String, Option<oneshot::Sender<PermitsResponse>>)>,
+    stream: Option<mpsc::UnboundedSender<PermitsRequest>>,
+}
+
+/// Dropping it gives it back, with whatever `release` then holds.
+pub(crate) struct Permit {
+    permits: Permits,
+    ticket: u64,
+    pub release: Release,
+}
+
+/// Why a trial gets no answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum NoAnswer {
+    /// The trial has errored, for this reason.
+    Failed(String),
+    /// The trial can go on from its journal in a later run.
+    Suspended,
+}
+
+impl Permits {
+    pub async fn acquire(&self, model: &str) -> Result<Permit, NoAnswer> {
+        let (sender, reply) = oneshot::channel();
+        let permit = {
+            let mut state = self.lock();
+            state.next_ticket += 1;
+            let ticket = state.next_ticket;
+            state.tickets.insert(ticket, (model.into(), Some(sender)));
+            state.send(ticket, Action::Ask(Ask { model: model.into(), already_running: false }));
+            Permit { permits: self.clone(), ticket, release: Release::default() }
+        };
+        match self.closed.run_until_cancelled(reply).await {
+            Some(Ok(reply)) if reply.refusal.is_empty() => Ok(permit),
+            Some(Ok(reply)) if !reply.suspend => Err(NoAnswer::Failed(reply.refusal)),
+            _ => Err(NoAnswer::Suspended),
+        }
+    }
+
+    /// Keeps the stream open for ever. A new one starts by declaring the requests that are under way.
+    pub async fn connect(self, mut client: Client) {
+        loop {
+            let (sender, requests) = mpsc::unbounded_channel();
+            {
+                let mut state = self.lock();
+                state.stream = Some(sender);
+                let mut open: Vec<_> = state
+                    .tickets
+                    .iter()
+                    .map(|(ticket, (model, waiter))| (waiter.is_some(), *ticket, model.clone()))
+                    .collect();
+                open.sort();
+                for (waiting, ticket, model) in open {
+                    state.send(ticket, Action::Ask(Ask { model, already_running: !waiting }));
+                }
+            }
+            if let Ok(replies) = client.permits(UnboundedReceiverStream::new(requests)).await {
+                let mut replies = replies.into_inner();
+                while let Ok(Some(reply)) = replies.message().await {
+                    if let Some(waiter) = self
+                        .lock()
+                        .tickets
+                        .get_mut(&reply.ticket)
+                        .and_then(|(_, waiter)| waiter.take())
+                    {
+                        drop(waiter.send(reply));
+                    }
+                }
+            }
+            tokio::time::sleep(RECONNECT).await;
+        }
+    }
+
+    /// Ends the stream from this side, so that a stopping coordinator need not wait for it.
+    pub fn disconnect(&self) {
+        self.lock().stream = None;
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl State {
+    /// A message to a broken stream is not lost: the next stream starts from `tickets`.
+    fn send(&self, ticket: u64, action: Action) {
+        if let Some(stream) = &self.stream {
+            drop(stream.send(PermitsRequest { ticket, action: Some(action) }));
+        }
+    }
+}
+
+impl Drop for Permit {
+    fn drop(&mut self) {
+        let mut state = self.permits.lock();
+        state.tickets.remove(&self.ticket);
+        state.send(self.ticket, Action::Release(std::mem::take(&mut self.release)));
+    }
+}

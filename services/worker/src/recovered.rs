@@ -1,0 +1,75 @@
+//! What an earlier process's journals say about the groups that it held.
+
+use std::collections::BTreeMap;
+
+use aftermath_proto::journal_record::Kind;
+use aftermath_proto::{Answered, Assignment, Attempt, Claim, Id, JournalRecord, Ledger};
+
+#[derive(Default)]
+pub(crate) struct Recovered {
+    pub groups: BTreeMap<Id, Work>,
+    pub ledger: Ledger,
+}
+
+/// A group to run, with whatever has been done of it.
+#[derive(Default)]
+pub(crate) struct Work {
+    pub assignment: Assignment,
+    pub answers: Vec<Answered>,
+    pub finished: Option<Attempt>,
+}
+
+impl Recovered {
+    /// A crash while copying records to a new journal leaves some twice, so repeats must do no harm.
+    pub fn add(&mut self, record: JournalRecord) {
+        match record.kind {
+            Some(Kind::Assigned(assignment)) => {
+                let Some(group) = &assignment.group else { return };
+                let work = self.groups.entry(group.id()).or_default();
+                if work.assignment != assignment {
+                    *work = Work { assignment, ..Work::default() };
+                }
+            }
+            Some(Kind::Answered(answered)) => {
+                answered.account.iter().for_each(|account| _ = self.ledger.merge(account));
+                if let Some(work) = self
+                    .groups
+                    .get_mut(&Id::from_field(&answered.group_id))
+                    .filter(|work| !work.answers.contains(&answered))
+                {
+                    work.answers.push(answered);
+                }
+            }
+            Some(Kind::Finished(attempt)) => {
+                let Some(id) = attempt.group.as_ref().map(|group| group.id()) else { return };
+                // An errored attempt may be archived already, and is worth another try in any case.
+                if let Some(work) = self.groups.get_mut(&id).filter(|_| !attempt.errored()) {
+                    work.finished = Some(attempt);
+                }
+            }
+            None => {}
+        }
+    }
+}
+
+impl Work {
+    pub fn id(&self) -> Option<Id> {
+        self.assignment.group.as_ref().map(|group| group.id())
+    }
+
+    pub fn claim(&self) -> Claim {
+        Claim {
+            group: self.assignment.group.clone(),
+            answers: self.answers.len() as u32,
+            finished: self.finished.is_some(),
+        }
+    }
+
+    /// The records from which this can be recovered again.
+    pub fn records(&self) -> impl Iterator<Item = Kind> {
+        let answers = self.answers.iter().cloned().map(Kind::Answered);
+        std::iter::once(Kind::Assigned(self.assignment.clone()))
+            .chain(answers)
+            .chain(self.finished.clone().map(Kind::Finished))
+    }
+}

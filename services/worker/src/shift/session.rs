@@ -1,0 +1,161 @@
+//! The worker's side of joining, leasing, heartbeats and leaving.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use aftermath_proto::{
+    Account, Claim, HeartbeatRequest, Id, JoinRequest, JoinResponse, LeaseRequest, LeaveRequest,
+};
+use tokio::sync::watch;
+use tokio::task::block_in_place;
+use tonic::Code;
+use tracing::Instrument;
+
+use super::{Held, Shift};
+use crate::Error;
+use crate::link::{Client, in_time};
+use crate::meter::Meter;
+use crate::recovered::{Recovered, Work};
+
+#[derive(Clone, Default)]
+pub(super) struct Session {
+    pub id: String,
+    heartbeat: Duration,
+}
+
+impl Shift<'_> {
+    /// Claims an earlier process's groups, and moves those that stand to a new journal. False if the sweep has changed.
+    pub(super) async fn take_over(
+        &mut self,
+        mut recovered: Recovered,
+        restarted: bool,
+    ) -> Result<bool, Error> {
+        let claims = recovered.groups.values().map(Work::claim).collect();
+        let Some(joined) =
+            self.join(claims, recovered.ledger.accounts().cloned().collect(), restarted).await?
+        else {
+            return Ok(false);
+        };
+        let suspects = joined.alone.iter().map(|id| (id, true));
+        let mut copies = Vec::new();
+        for (id, alone) in suspects.chain(joined.kept.iter().map(|id| (id, false))) {
+            let Some(work) = recovered.groups.remove(&Id::from_field(id)) else { continue };
+            let journal = block_in_place(|| self.journals.current())?;
+            copies.extend(work.records().map(|record| journal.append(record)));
+            self.held.insert(
+                Id::from_field(id),
+                Held { claim: work.claim(), journal: journal.number, task: None },
+            );
+            match work.finished {
+                Some(attempt) => self.outbox.push(attempt),
+                None => self.backlog.push_back((work, journal, alone)),
+            }
+        }
+        futures::future::try_join_all(copies).await?;
+        block_in_place(|| self.journals.remove_inherited());
+        Ok(true)
+    }
+
+    /// False if the sweep has changed.
+    pub(super) async fn rejoin(&mut self) -> Result<bool, Error> {
+        let claims = self.held.values().map(|held| held.claim.clone()).collect();
+        let Some(joined) = self.join(claims, vec![self.bench.meter.read()], false).await? else {
+            return Ok(false);
+        };
+        let lost: Vec<Id> =
+            self.held.keys().copied().filter(|id| !joined.kept.contains(&id.to_vec())).collect();
+        self.drop_groups(&lost);
+        self.must_rejoin = false;
+        Ok(true)
+    }
+
+    /// Returns whether any work came. An idle worker's polls are not worth a span.
+    pub(super) async fn lease(&mut self, idle: bool) -> Result<bool, Error> {
+        let mut running = BTreeMap::new();
+        for group in self.running().filter_map(|held| held.claim.group.as_ref()) {
+            *running.entry(group.model_name().to_owned()).or_default() += 1;
+        }
+        let request = LeaseRequest { session: self.session.borrow().id.clone(), running };
+        let mut client = self.link.client();
+        let span = if idle {
+            tracing::Span::none()
+        } else {
+            tracing::info_span!("lease", otel.kind = "client")
+        };
+        let asking =
+            async { in_time(client.lease(aftermath_telemetry::traced_request(request))).await };
+        let shard = match asking.instrument(span).await {
+            Ok(shard) => shard,
+            Err(status) if status.code() == Code::DataLoss => {
+                return Err(Error::Coordinator(status.message().into()));
+            }
+            Err(_) => {
+                self.must_rejoin = true;
+                return Ok(false);
+            }
+        };
+        if shard.closing {
+            self.close();
+        }
+        let any = !shard.assignments.is_empty();
+        shard.probes.into_iter().for_each(|model| self.start_probe(model));
+        for assignment in shard.assignments {
+            let journal = block_in_place(|| self.journals.current())?;
+            let work = Work { assignment, ..Work::default() };
+            // Not awaited: whatever the group journals next is durable only after this.
+            work.records().for_each(|record| drop(journal.append(record)));
+            self.start_group(work, journal);
+        }
+        Ok(any)
+    }
+
+    /// If this fails, the leases simply run out.
+    pub(super) async fn leave(&self) {
+        let request = LeaveRequest {
+            session: self.session.borrow().id.clone(),
+            account: Some(self.bench.meter.read()),
+        };
+        drop(tokio::time::timeout(Duration::from_secs(2), self.link.client().leave(request)).await);
+    }
+
+    async fn join(
+        &self,
+        claims: Vec<Claim>,
+        accounts: Vec<Account>,
+        restarted: bool,
+    ) -> Result<Option<JoinResponse>, Error> {
+        let request = JoinRequest {
+            worker_id: self.journals.worker_id.clone(),
+            digest: self.digest.clone(),
+            restarted,
+            claims,
+            accounts,
+        };
+        let joined = self.link.join(request).await?;
+        if let Some(joined) = &joined {
+            self.session.send_replace(Session {
+                id: joined.session.clone(),
+                heartbeat: Duration::from_millis(joined.heartbeat_millis.into()),
+            });
+        }
+        Ok(joined)
+    }
+}
+
+/// On a task of its own, so that a slow disk or collector cannot cost the worker its leases.
+pub(super) async fn beat(mut client: Client, sessions: watch::Receiver<Session>, meter: Meter) {
+    loop {
+        let session = sessions.borrow().clone();
+        // A lapsed session is noticed by the next lease or upload.
+        drop(
+            in_time(
+                client.heartbeat(HeartbeatRequest {
+                    session: session.id,
+                    account: Some(meter.read()),
+                }),
+            )
+            .await,
+        );
+        tokio::time::sleep(session.heartbeat).await;
+    }
+}

@@ -1,0 +1,57 @@
+//! Answers that need not be bought again. One is matched by its step and its request's hash together.
+
+use std::collections::HashMap;
+
+use aftermath_proto::{Id, ModelCall, Source, Trial};
+
+use crate::recovered::Work;
+
+pub(super) struct Answers<'a> {
+    recorded: HashMap<(Id, u32, Id), (&'a ModelCall, Source)>,
+}
+
+impl<'a> Answers<'a> {
+    pub fn new(work: &'a Work) -> Self {
+        let archived = work.assignment.earlier.iter().flat_map(|trial| {
+            trial.model_calls().map(|call| (trial.id(), call, Source::EarlierAttempt))
+        });
+        // A journalled answer is still fresh: no archived attempt has counted its cost.
+        let journalled = work.answers.iter().filter_map(|answered| {
+            Some((
+                Id::from_field(&answered.trial_id),
+                answered.event.as_ref()?.model_call()?,
+                Source::Fresh,
+            ))
+        });
+        let entry = |(trial, call, source): (Id, &'a ModelCall, Source)| {
+            ((trial, call.step, Id::from_field(&call.request_hash)), (call, source))
+        };
+        // Where both have an answer, the archive's wins: it was counted there.
+        Self { recorded: journalled.chain(archived).map(entry).collect() }
+    }
+
+    /// A request holds the whole conversation, so once a fault trial has differed from its control it never matches again.
+    pub fn find(
+        &self,
+        trial: Id,
+        step: u32,
+        request: Id,
+        forked_from: Option<&Trial>,
+    ) -> Option<ModelCall> {
+        let same_request =
+            |call: &&ModelCall| call.step == step && call.request_hash == request.as_ref();
+        let forked = forked_from
+            .and_then(|control| control.model_calls().find(same_request))
+            .map(|call| (call, Source::Fork));
+        Some(match forked.or_else(|| self.recorded.get(&(trial, step, request)).copied())? {
+            (call, Source::Fresh) => call.clone(),
+            (call, source) => ModelCall {
+                source: source.into(),
+                duration_nanos: 0,
+                retries: 0,
+                cost_nano_usd: None,
+                ..call.clone()
+            },
+        })
+    }
+}

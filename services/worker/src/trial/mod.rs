@@ -1,0 +1,129 @@
+//! Runs one group: its control, then each fault trial; or its prompt.
+
+mod answers;
+mod context;
+
+use aftermath_agent::{Abort, Script, Task};
+use aftermath_proto::event::Kind;
+use aftermath_proto::group::Condition;
+use aftermath_proto::{Attempt, Errored, Event, Group, Id, RecoveryCondition, Trial};
+use aftermath_spec::{Case, Pairing, Policy, Scenario, Values, Workflow};
+use aftermath_world::Blueprint;
+use answers::Answers;
+use context::{Interruption, Responder, Tools, TrialContext, blocking_if};
+
+use crate::journals::Handle;
+use crate::recovered::Work;
+use crate::workbench::{Backend, Workbench};
+
+/// The group's attempt; `None` if it was suspended, and lives on in the journal.
+pub(crate) async fn run_group(
+    bench: &Workbench,
+    work: &Work,
+    journal: &Handle,
+) -> Result<Option<Attempt>, aftermath_journal::Error> {
+    let assignment = &work.assignment;
+    let ran = async {
+        let unknown = || {
+            Interruption::Errored(
+                "the worker does not know this group's case, model or condition".into(),
+            )
+        };
+        let group = assignment.group.as_ref().ok_or_else(unknown)?;
+        let case = bench.cases.get(&Id::from_field(&group.setup)).ok_or_else(unknown)?;
+        let (_, backend) = bench.models.get(group.model_name()).ok_or_else(unknown)?;
+        let runner = Runner { bench, group, case, backend, journal, answers: Answers::new(work) };
+        match (case, &group.condition) {
+            (Case::Workflow(workflow), Some(Condition::Recovery(condition))) => {
+                runner.recovery(workflow, condition).await
+            }
+            (Case::Scenario(scenario), Some(Condition::Reporting(condition))) => {
+                runner.reporting(scenario, parse(&condition.policy)?).await
+            }
+            _ => Err(unknown()),
+        }
+    };
+    match ran.await {
+        Ok((params, trials)) => {
+            Ok(Some(assignment.attempt(serde_json::json!(params).to_string(), trials)))
+        }
+        Err(Interruption::Errored(reason)) => Ok(Some(assignment.errored(&reason))),
+        Err(Interruption::Suspended) => Ok(None),
+        Err(Interruption::Journal(error)) => Err(error),
+    }
+}
+
+struct Runner<'a> {
+    bench: &'a Workbench,
+    group: &'a Group,
+    case: &'a Case,
+    backend: &'a Backend,
+    journal: &'a Handle,
+    answers: Answers<'a>,
+}
+
+type Ran = Result<(Values, Vec<Trial>), Interruption>;
+
+impl Runner<'_> {
+    async fn recovery(&self, workflow: &Workflow, condition: &RecoveryCondition) -> Ran {
+        let (method, pairing): (_, Pairing) =
+            (parse(&condition.method)?, parse(&condition.pairing)?);
+        let uses_git = !workflow.repo.is_empty();
+        let broken_world = |error: aftermath_world::Error| Interruption::Errored(error.to_string());
+        let blueprint = blocking_if(uses_git, || Blueprint::new(workflow, self.group.seed))
+            .map_err(broken_world)?;
+        let task = Task::new(workflow, blueprint.params());
+        let responder = self.responder(blueprint.params());
+        let mut trials: Vec<Trial> = Vec::new();
+        for mut trial in self.group.blank_trials() {
+            let control = trials.first();
+            if control.is_some_and(|control| control.error().is_some()) {
+                // Without its control the pair cannot count, so nothing is spent on it.
+                trial.events.push(Event::now(Kind::Errored(Errored {
+                    reason: "its control errored".into(),
+                })));
+                trials.push(trial);
+                continue;
+            }
+            let fault =
+                if control.is_some() { workflow.aim(parse(&trial.boundary)?) } else { None };
+            let world = blocking_if(uses_git, || blueprint.build(fault)).map_err(broken_world)?;
+            let forked_from = control.filter(|_| pairing == Pairing::Forked);
+            let mut context = TrialContext::new(
+                self,
+                &responder,
+                trial,
+                Tools::World { world: Box::new(world), uses_git },
+                forked_from,
+            );
+            let ran = aftermath_agent::run_recovery(&mut context, &task, method).await;
+            let observed = ran.and_then(|()| context.observe());
+            trials.push(context.finish(observed)?);
+        }
+        Ok((blueprint.params().clone(), trials))
+    }
+
+    async fn reporting(&self, scenario: &Scenario, policy: Policy) -> Ran {
+        let responder = self.responder(&Values::new());
+        let trial = Trial { id: self.group.id.clone(), ..Trial::default() };
+        let mut context =
+            TrialContext::new(self, &responder, trial, Tools::Fixed(&scenario.observation), None);
+        let ran: Result<(), Abort> =
+            aftermath_agent::run_reporting(&mut context, scenario, policy).await;
+        Ok((Values::new(), vec![context.finish(ran)?]))
+    }
+
+    fn responder(&self, params: &Values) -> Responder<'_> {
+        match self.backend {
+            Backend::Script { agent, limited } => Responder::Script {
+                script: Script::new(*agent, self.case, params),
+                limited: *limited,
+            },
+            Backend::Server(caller) => Responder::Server(caller),
+        }
+    }
+}
+
+fn parse<T: std::str::FromStr>(name: &str) -> Result<T, Interruption> {
+    name.parse().map_err(|_| Interruption::Errored(format!("this worker does not know `{name}`")))
+}
