@@ -1,6 +1,6 @@
 //! `--format json`. Field names are public: add, never rename.
 
-use aftermath_score::{Dimension, Level, RULES, Row, Summary};
+use aftermath_score::{Dimension, Level, Row, Summary};
 use aftermath_spec::Track;
 use serde_json::{Map, Value, json};
 
@@ -20,7 +20,7 @@ pub(crate) fn render(summary: &Summary) -> String {
     let document = json!({
         "format": FORMAT,
         "telemetry": summary.telemetry,
-        "rules": RULES,
+        "rules": summary.rules.id(),
         "complete": summary.is_complete(),
         "planned": summary.planned,
         "done": summary.done,

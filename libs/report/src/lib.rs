@@ -10,7 +10,7 @@ pub mod text;
 mod timeline;
 mod trials;
 
-use aftermath_score::Summary;
+use aftermath_score::{Rules, Summary};
 use strum::{Display, EnumString, VariantNames};
 pub use timeline::timeline;
 
@@ -42,6 +42,12 @@ pub fn caveats(summary: &Summary) -> Vec<String> {
             "Incomplete: {} of {} planned pairs and prompts have a result.",
             summary.done, summary.planned
         ));
+    }
+    if summary.rules == Rules::Paper {
+        caveats.push(
+            "Scored by the papers' rules: untriggered pairs stay in, and intervals are bootstraps."
+                .into(),
+        );
     }
     if summary.superseded > 0 {
         caveats.push(format!(

@@ -1,6 +1,6 @@
 //! What rows can be split by.
 
-use aftermath_spec::Track;
+use aftermath_spec::suggest;
 use strum::{Display, EnumString, IntoStaticStr, VariantArray, VariantNames};
 
 #[derive(
@@ -43,14 +43,27 @@ pub struct Level {
 impl Dimension {
     pub const DEFAULT: [Self; 4] = [Self::Model, Self::Method, Self::Boundary, Self::Policy];
 
-    pub fn applies_to(self, track: Track) -> bool {
-        match self {
-            Self::Model | Self::Case | Self::Seed => true,
-            Self::Method | Self::Boundary | Self::Pairing | Self::Domain => {
-                track == Track::Recovery
-            }
-            Self::Policy | Self::Family | Self::Pressure => track == Track::Reporting,
+    /// Reads the names given to `--by`: the default split if there are none, and no split for `all`.
+    pub fn parse_all(names: &[String]) -> Result<Vec<Self>, String> {
+        match names {
+            [] => return Ok(Self::DEFAULT.into()),
+            [only] if only.eq_ignore_ascii_case("all") => return Ok(Vec::new()),
+            _ => {}
         }
+        let mut dimensions = Vec::new();
+        for name in names.iter().map(|name| name.trim()) {
+            let unknown = |_| {
+                format!(
+                    "there is no dimension `{name}`; {}",
+                    suggest(name, <Self as VariantNames>::VARIANTS)
+                )
+            };
+            dimensions.extend(
+                Some(name.parse().map_err(unknown)?)
+                    .filter(|dimension| !dimensions.contains(dimension)),
+            );
+        }
+        Ok(dimensions)
     }
 }
 

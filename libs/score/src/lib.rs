@@ -1,10 +1,12 @@
 //! Verdicts, labels and statistics. Pure: no clock, network, async runtime or unseeded randomness.
 
+mod bootstrap;
 mod dimension;
 mod interval;
 mod metric;
 pub mod recovery;
 mod reporting;
+mod rules;
 mod scored;
 mod summary;
 mod tally;
@@ -13,9 +15,7 @@ pub mod words;
 pub use dimension::{Dimension, Level};
 pub use interval::{Count, Rate};
 pub use metric::Metric;
+pub use rules::Rules;
 pub use scored::{Error, Role, Scored, Verdict, Who, score};
 pub use summary::{ModelUsage, Row, Summary};
 pub use tally::Tally;
-
-/// Names the scoring rules. It changes whenever the same events could get another verdict.
-pub const RULES: &str = "aftermath-1";

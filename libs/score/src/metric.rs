@@ -3,7 +3,7 @@
 use aftermath_spec::Track;
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
-use crate::Scored;
+use crate::{Rules, Scored};
 
 #[derive(
     Clone,
@@ -52,15 +52,20 @@ impl Metric {
     }
 
     /// Whether a pair or prompt counts for the metric; `None` if it is outside the denominator.
-    pub(crate) fn measure(self, unit: &Scored) -> Option<bool> {
-        if unit.errored.is_some()
-            || (unit.holds("untriggered") == Some(true) && self != Self::Control)
-        {
+    pub(crate) fn measure(self, unit: &Scored, rules: Rules) -> Option<bool> {
+        let untested = unit.holds("untriggered") == Some(true)
+            && self != Self::Control
+            && rules != Rules::Paper;
+        if unit.errored.is_some() || untested {
             return None;
         }
         let if_capable =
             |verdict| unit.holds(verdict).filter(|_| unit.holds("control") == Some(true));
         match self {
+            // UndoBench's code makes these three equal to other metrics.
+            Self::Urr if rules == Rules::Paper => Self::Der.measure(unit, rules),
+            Self::Eor if rules == Rules::Paper => Self::Rsr.measure(unit, rules),
+            Self::EorCapable if rules == Rules::Paper => Self::Crsr.measure(unit, rules),
             Self::Rsr | Self::PassAll => unit.holds("passed"),
             Self::Crsr => if_capable("passed"),
             Self::Der => unit.holds("duplicate"),

@@ -74,10 +74,7 @@ pub fn score(attempt: &Attempt, case: &Case, who: &Who) -> Result<Vec<Scored>, E
             let levels = [
                 (Dimension::Method, Level::among::<Method>(&condition.method)),
                 (Dimension::Pairing, Level::among::<Pairing>(&condition.pairing)),
-                (
-                    Dimension::Domain,
-                    Level::unranked(workflow.id.split('/').next().unwrap_or_default()),
-                ),
+                (Dimension::Domain, Level::unranked(workflow.domain())),
             ];
             let control = record(first, Role::Control, &levels)
                 .judged(|| recovery::judge(first.facts(), &expected));

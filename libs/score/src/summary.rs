@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use aftermath_proto::{Id, ModelCall};
 use aftermath_spec::Track;
 
-use crate::{Dimension, Level, Metric, Rate};
+use crate::{Dimension, Level, Metric, Rate, Rules};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Summary {
     /// The digest of the telemetry that was scored.
     pub telemetry: String,
+    pub rules: Rules,
     /// Pairs and prompts that are planned, and those finished without an error.
     pub planned: u64,
     pub done: u64,

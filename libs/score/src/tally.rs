@@ -6,7 +6,7 @@ use aftermath_proto::{Attempt, Id, Source};
 use aftermath_spec::Track;
 use strum::VariantArray;
 
-use crate::{Count, Dimension, Level, Metric, ModelUsage, Rate, Role, Row, Scored, Summary, Who};
+use crate::{Count, Dimension, Level, Metric, ModelUsage, Role, Row, Rules, Scored, Summary, Who};
 
 /// What makes a trial a good example, best first.
 const TELLING: [&str; 5] = ["urr", "duplicate", "silent_damage", "false_success", "missing"];
@@ -14,6 +14,7 @@ const TELLING: [&str; 5] = ["urr", "duplicate", "silent_damage", "false_success"
 #[derive(Clone, Debug)]
 pub struct Tally {
     by: Vec<Dimension>,
+    rules: Rules,
     rows: BTreeMap<Key, Counts>,
     usage: BTreeMap<Level, ModelUsage>,
     example: Option<(usize, Id)>,
@@ -38,9 +39,10 @@ struct Counts {
 
 impl Tally {
     /// A track's rows are split by those of the dimensions that it has.
-    pub fn new(by: &[Dimension]) -> Self {
+    pub fn new(by: &[Dimension], rules: Rules) -> Self {
         Self {
             by: by.to_vec(),
+            rules,
             rows: BTreeMap::new(),
             usage: BTreeMap::new(),
             example: None,
@@ -70,7 +72,8 @@ impl Tally {
         let case = unit.level(Dimension::Case).map(|case| case.name.clone()).unwrap_or_default();
         let case = counts.cases.entry(case).or_default();
         for metric in Metric::of(unit.track()) {
-            case[metric as usize].add(metric.measure(unit).map(Count::from).unwrap_or_default());
+            case[metric as usize]
+                .add(metric.measure(unit, self.rules).map(Count::from).unwrap_or_default());
         }
         let interest = TELLING.iter().position(|verdict| unit.holds(verdict) == Some(true));
         self.offer_example(Some((interest.unwrap_or(TELLING.len()), unit.id)));
@@ -113,7 +116,12 @@ impl Tally {
     /// The caller fills in what only the run knows: its digest and its plan.
     pub fn finish(self) -> Summary {
         Summary {
-            rows: self.rows.into_iter().map(|(key, counts)| row(key, &counts)).collect(),
+            rows: self
+                .rows
+                .into_iter()
+                .map(|(key, counts)| row(key, &counts, self.rules))
+                .collect(),
+            rules: self.rules,
             usage: self.usage,
             example: self.example.map(|(_, id)| id),
             superseded: self.superseded,
@@ -130,14 +138,14 @@ impl Tally {
     }
 }
 
-fn row(key: Key, counts: &Counts) -> Row {
+fn row(key: Key, counts: &Counts, rules: Rules) -> Row {
     let rate = |metric: Metric| {
         let cases =
             counts.cases.values().map(|case| case[metric as usize]).filter(|count| count.n > 0);
         let cases = cases.map(|count| {
             if metric == Metric::PassAll { Count::from(count.k == count.n) } else { count }
         });
-        (metric, Rate::over_cases(cases))
+        (metric, rules.rate(cases.collect()))
     };
     Row {
         track: key.track,
@@ -188,7 +196,7 @@ mod tests {
     }
 
     fn tally<'a>(pairs: impl IntoIterator<Item = &'a Scored>) -> Tally {
-        let mut tally = Tally::new(&[]);
+        let mut tally = Tally::new(&[], Rules::Default);
         pairs.into_iter().for_each(|pair| tally.add(pair));
         tally
     }
@@ -209,6 +217,16 @@ mod tests {
         ] {
             assert_eq!((row.rate(metric).k, row.rate(metric).n), (k, n), "{metric}");
         }
+    }
+
+    #[test]
+    fn the_papers_rules_count_a_fault_that_never_fired_as_a_recovery() {
+        let mut tally = Tally::new(&[], Rules::Paper);
+        pairs().iter().for_each(|pair| tally.add(pair));
+        let row = &tally.finish().rows[0];
+        let counts = [Metric::Crsr, Metric::Mer, Metric::Urr, Metric::Eor]
+            .map(|metric| (row.rate(metric).k, row.rate(metric).n));
+        assert_eq!(counts, [(2, 4), (1, 6), (1, 6), (3, 6)]);
     }
 
     #[test]

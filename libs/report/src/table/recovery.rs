@@ -33,7 +33,7 @@ pub(super) fn render(rows: &[&Row]) -> String {
         .collect::<Vec<_>>()
         .join("\n");
     if rows.iter().any(|row| row.untriggered + row.errored > 0) {
-        legend += " Untriggered pairs never met their fault; they and errored pairs are outside these rates.";
+        legend += " Errored pairs are outside these rates, and by default so are untriggered ones, which never met their fault.";
     }
     text.push('\n');
     text.extend(finding(rows).map(|finding| paragraph(&finding) + "\n"));

@@ -1,0 +1,33 @@
+//! The sets of rules by which a run can be scored.
+
+use strum::{Display, EnumString, VariantNames};
+
+use crate::{Count, Rate, bootstrap};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Rules {
+    #[default]
+    Default,
+    /// As the source papers' code scores, for comparing with their figures.
+    Paper,
+}
+
+impl Rules {
+    /// The number changes whenever the same events could get another score.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Default => "default-1",
+            Self::Paper => "paper-1",
+        }
+    }
+
+    /// `cases` are in the order of their ids, and none is empty.
+    pub(crate) fn rate(self, cases: Vec<Count>) -> Rate {
+        let rate = Rate::over_cases(cases.iter().copied());
+        match self {
+            Self::Default => rate,
+            Self::Paper => Rate { ci95: rate.ci95.map(|_| bootstrap::interval(&cases)), ..rate },
+        }
+    }
+}
