@@ -1,7 +1,9 @@
-//! A run on disk: numbered commits that name immutable, compressed, hashed segments. It only grows.
+//! A run, in a directory or a bucket: numbered commits that name immutable, compressed, hashed segments. It only grows.
 //!
 //! Everything read is checked against its hash first, so damage is an error and never a score.
 
+mod bucket;
+mod copy;
 mod directory;
 mod history;
 mod run;
@@ -11,6 +13,8 @@ mod writer;
 
 use std::io;
 
+pub use bucket::Bucket;
+pub use copy::copy;
 pub use directory::Directory;
 pub use history::{History, SegmentRef};
 pub use run::Run;
@@ -30,6 +34,10 @@ pub enum Error {
     Newer { file: String, what: String },
     #[error("another coordinator has taken over `{0}`")]
     Fenced(String),
+    #[error("cannot use `{address}`: {reason}")]
+    Unusable { address: String, reason: String },
+    #[error("`{0}` already holds another run")]
+    Occupied(String),
     #[error("cannot read `{file}`")]
     Read { file: String, source: io::Error },
     #[error("cannot write `{file}`")]

@@ -8,7 +8,8 @@ use aftermath_proto::{Attempt, Commit, SealedCommit};
 use prost::Message;
 
 use crate::segment::{self, Flaw};
-use crate::{Directory, Error, FORMAT, SegmentRef, Store};
+use crate::store::Folder;
+use crate::{Bucket, Directory, Error, FORMAT, SegmentRef, Store};
 
 #[derive(Clone)]
 pub struct Run {
@@ -22,6 +23,33 @@ impl Run {
 
     pub fn in_directory(dir: impl Into<PathBuf>) -> Self {
         Self::new(Directory::new(dir))
+    }
+
+    /// A directory, or `s3://BUCKET/PREFIX`.
+    pub fn at(address: &str) -> Result<Self, Error> {
+        let unusable = |reason| Error::Unusable { address: address.into(), reason };
+        match address.split_once("://") {
+            None => Ok(Self::in_directory(address)),
+            Some(("s3", _)) => {
+                Bucket::open(address).map(Self::new).map_err(|error| unusable(error.to_string()))
+            }
+            Some((scheme, _)) => Err(unusable(format!("`{scheme}://` is not a kind of archive"))),
+        }
+    }
+
+    /// The run in a folder of this place. Its address is that folder's name.
+    pub fn below(&self, name: &str) -> Self {
+        Self::new(Folder { store: self.store.clone(), name: name.into() })
+    }
+
+    /// Without create-only writes, two coordinators could overwrite each other's commits.
+    pub fn require_create_only(&self) -> Result<(), Error> {
+        let unusable = |reason| Error::Unusable { address: self.address(), reason };
+        match self.store.is_create_only() {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(unusable("it lacks create-only writes (`If-None-Match: *`)".into())),
+            Err(error) => Err(unusable(error.to_string())),
+        }
     }
 
     pub fn address(&self) -> String {
@@ -62,6 +90,18 @@ impl Run {
     }
 
     pub fn segment(&self, segment: &SegmentRef) -> Result<Vec<Attempt>, Error> {
+        let (name, bytes) = (segment_name(&segment.hash), self.segment_bytes(segment)?);
+        segment::decode(&bytes).map_err(|flaw| match flaw {
+            Flaw::Malformed(reason) => self.damaged(&name, &reason),
+            Flaw::Unknown(_) => Error::Newer { file: self.path(&name), what: flaw.to_string() },
+        })
+    }
+
+    pub fn store(&self) -> &dyn Store {
+        &*self.store
+    }
+
+    pub(crate) fn segment_bytes(&self, segment: &SegmentRef) -> Result<Vec<u8>, Error> {
         let name = segment_name(&segment.hash);
         let bytes = self.get(&name)?;
         if bytes.len() as u64 != segment.size {
@@ -73,21 +113,33 @@ impl Run {
         if blake3::hash(&bytes).as_bytes()[..] != segment.hash {
             return Err(self.damaged(&name, "its hash does not match"));
         }
-        segment::decode(&bytes).map_err(|flaw| match flaw {
-            Flaw::Malformed(reason) => self.damaged(&name, &reason),
-            Flaw::Unknown(_) => Error::Newer { file: self.path(&name), what: flaw.to_string() },
-        })
+        Ok(bytes)
     }
 
-    pub(crate) fn store(&self) -> &dyn Store {
-        &*self.store
+    /// False if the name is taken by other bytes. The same bytes may be ours, from a write whose answer was lost.
+    pub(crate) fn create(&self, name: &str, bytes: &[u8]) -> Result<bool, Error> {
+        match self.store.create(name, bytes) {
+            Ok(()) => Ok(true),
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(self.get(name)? == bytes),
+            Err(source) => Err(Error::Write { file: self.path(name), source }),
+        }
     }
 
-    pub(crate) fn path(&self, name: &str) -> String {
+    /// A segment is named by its hash, so other bytes under that name are damage.
+    pub(crate) fn create_segment(&self, hash: &[u8], bytes: &[u8]) -> Result<(), Error> {
+        let name = segment_name(hash);
+        if self.create(&name, bytes)? {
+            Ok(())
+        } else {
+            Err(self.damaged(&name, "its hash does not match"))
+        }
+    }
+
+    fn path(&self, name: &str) -> String {
         format!("{}/{name}", self.address().trim_end_matches('/'))
     }
 
-    fn get(&self, name: &str) -> Result<Vec<u8>, Error> {
+    pub(crate) fn get(&self, name: &str) -> Result<Vec<u8>, Error> {
         self.store.get(name).map_err(|source| match source.kind() {
             ErrorKind::NotFound => self.damaged(name, "it is missing"),
             _ => Error::Read { file: self.path(name), source },
@@ -104,6 +156,6 @@ pub(crate) fn commit_name(number: u64) -> String {
     format!("commits/{number:010}")
 }
 
-pub(crate) fn segment_name(hash: &[u8]) -> String {
+fn segment_name(hash: &[u8]) -> String {
     format!("segments/{}", hex::encode(hash))
 }

@@ -1,8 +1,9 @@
 //! The little that a run needs from its storage.
 
 use std::io;
+use std::sync::Arc;
 
-/// Files named like `commits/0000000003`. They are written once and never change.
+/// Files named like `commits/0000000003`. They are written once and never change. Every call blocks.
 pub trait Store: Send + Sync {
     /// Where the run is, as a user would write it.
     fn address(&self) -> String;
@@ -15,4 +16,33 @@ pub trait Store: Send + Sync {
 
     /// The names inside a folder, in any order; none if it does not exist.
     fn list(&self, folder: &str) -> io::Result<Vec<String>>;
+
+    /// False if `create` would silently overwrite, as on some S3-compatible servers.
+    fn is_create_only(&self) -> io::Result<bool> {
+        Ok(true)
+    }
+}
+
+/// One folder of a store that holds many runs.
+pub(crate) struct Folder {
+    pub store: Arc<dyn Store>,
+    pub name: String,
+}
+
+impl Store for Folder {
+    fn address(&self) -> String {
+        self.name.clone()
+    }
+
+    fn get(&self, name: &str) -> io::Result<Vec<u8>> {
+        self.store.get(&format!("{}/{name}", self.name))
+    }
+
+    fn create(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        self.store.create(&format!("{}/{name}", self.name), bytes)
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<String>> {
+        self.store.list(&format!("{}/{folder}", self.name))
+    }
 }

@@ -1,12 +1,10 @@
 //! Adds commits to a run. Segments are durable before the commit that names them, and a commit is create-only, so
 //! of two writers on one run only one can go on.
 
-use std::io::ErrorKind;
-
 use aftermath_proto::{Account, Commit, Plan, SealedCommit};
 use prost::Message;
 
-use crate::run::{commit_name, segment_name};
+use crate::run::commit_name;
 use crate::segment::Encoded;
 use crate::{Error, FORMAT, History, Run};
 
@@ -29,8 +27,7 @@ impl Writer {
         accounts: Vec<Account>,
     ) -> Result<(), Error> {
         for segment in &segments {
-            // A file of this name has these bytes.
-            self.create(&segment_name(&segment.entry.hash), &segment.bytes)?;
+            self.run.create_segment(&segment.entry.hash, &segment.bytes)?;
         }
         let commit = Commit {
             format: FORMAT,
@@ -43,7 +40,7 @@ impl Writer {
         }
         .encode_to_vec();
         let hash = blake3::hash(&commit).as_bytes().to_vec();
-        if !self.create(
+        if !self.run.create(
             &commit_name(self.next),
             &SealedCommit { commit, hash: hash.clone() }.encode_to_vec(),
         )? {
@@ -52,14 +49,5 @@ impl Writer {
         self.next += 1;
         self.parent = hash;
         Ok(())
-    }
-
-    /// False if the name was taken.
-    fn create(&self, name: &str, bytes: &[u8]) -> Result<bool, Error> {
-        match self.run.store().create(name, bytes) {
-            Ok(()) => Ok(true),
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
-            Err(source) => Err(Error::Write { file: self.run.path(name), source }),
-        }
     }
 }

@@ -17,7 +17,7 @@ const MAX_FILE_BYTES: u64 = 16 << 20;
 pub struct Source {
     /// What errors call it: a path, usually.
     pub name: String,
-    text: String,
+    pub text: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

@@ -1,1 +1,57 @@
-fn main() {}
+//! The `aftermath` command. Results go to standard output; progress and logs go to standard error.
+
+mod access;
+mod args;
+mod commands;
+mod conclusion;
+mod failure;
+mod load;
+mod logging;
+mod output;
+mod progress;
+mod signals;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use failure::{Exit, Failure};
+
+/// Measures what an AI agent does, and what it says, after a tool fails.
+#[derive(Parser)]
+#[command(
+    name = "aftermath",
+    version,
+    after_help = "Exit status: 0 done, 1 verification failed, 2 bad input, 3 incomplete."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+    /// The form of logs on standard error
+    #[arg(
+        long,
+        global = true,
+        env = "AFTERMATH_LOG_FORMAT",
+        default_value = "text",
+        help_heading = "Logging"
+    )]
+    log_format: logging::Format,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let spans = logging::install(cli.log_format);
+    let runtime = tokio::runtime::Runtime::new()
+        .map_err(|error| Failure::incomplete(format!("cannot start threads: {error}")));
+    let ran = runtime.and_then(|runtime| {
+        // Commands run outside async code, since archives block, and wait on the runtime where they need it.
+        let ran = {
+            let _inside = runtime.enter();
+            cli.command.run(&spans)
+        };
+        runtime.block_on(spans.shutdown());
+        runtime.shutdown_background();
+        ran
+    });
+    let exit = ran.map_or_else(Failure::report, |()| Exit::Done);
+    ExitCode::from(exit as u8)
+}

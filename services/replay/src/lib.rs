@@ -2,12 +2,21 @@
 //!
 //! Segments are read one to a core and dropped once counted, so memory does not grow with the run.
 
+mod client;
 mod frozen;
+mod remote;
 mod replay;
+mod server;
 mod verify;
 
+pub use client::Client;
+pub use remote::RemoteRun;
 pub use replay::{Found, Replay};
+pub use server::serve;
 pub use verify::{Verification, verify};
+
+/// Files travel in pieces of this size.
+const CHUNK_BYTES: usize = 1 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -24,6 +33,9 @@ pub enum Error {
     NoSuchTrial(String),
     #[error("several trials' ids start with `{0}`")]
     AmbiguousTrial(String),
+    /// A replay server refused the call, or could not be reached.
+    #[error("{}", aftermath_rpc::describe(.0))]
+    Server(tonic::Status),
     #[error("cannot write the results")]
     Output(#[source] std::io::Error),
 }

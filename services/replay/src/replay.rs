@@ -1,12 +1,12 @@
 //! Scores one or more runs together.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::io::Write;
+use std::io;
 
 use aftermath_archive::{History, Run};
 use aftermath_proto::{Attempt, Id, Subject};
 use aftermath_report::Format;
-use aftermath_score::{Dimension, Level, Scored, Summary, Tally, Who};
+use aftermath_score::{Dimension, Level, Rules, Scored, Summary, Tally, Who};
 use aftermath_suite::Entry;
 use rayon::prelude::*;
 
@@ -68,7 +68,7 @@ impl Replay {
         self.runs.iter().map(|run| &run.history)
     }
 
-    pub fn summary(&self, by: &[Dimension]) -> Result<Summary, Error> {
+    pub fn summary(&self, by: &[Dimension], rules: Rules) -> Result<Summary, Error> {
         let add_segment = |mut tally: Tally, &(run, segment): &(usize, usize)| {
             self.each_attempt(run, segment, |attempt, who, counted| {
                 tally.add_usage(attempt, who);
@@ -79,8 +79,8 @@ impl Replay {
             })?;
             Ok::<_, Error>(tally)
         };
-        let tallies = self.segments.par_iter().try_fold(|| Tally::new(by), add_segment);
-        let tally = tallies.try_reduce(|| Tally::new(by), |a, b| Ok(a.merge(b)))?;
+        let tallies = self.segments.par_iter().try_fold(|| Tally::new(by, rules), add_segment);
+        let tally = tallies.try_reduce(|| Tally::new(by, rules), |a, b| Ok(a.merge(b)))?;
         Ok(Summary {
             telemetry: self.digest(),
             planned: self.histories().map(History::units).sum(),
@@ -90,9 +90,13 @@ impl Replay {
         })
     }
 
-    /// Writes a line for each trial that counts, in the archive's order.
-    pub fn write_trials(&self, format: Format, out: &mut impl Write) -> Result<(), Error> {
-        out.write_all(aftermath_report::trials_header(format).as_bytes()).map_err(Error::Output)?;
+    /// Gives `write` a line for each trial that counts, many at a time, in the archive's order.
+    pub fn write_trials(
+        &self,
+        format: Format,
+        mut write: impl FnMut(String) -> io::Result<()>,
+    ) -> Result<(), Error> {
+        write(aftermath_report::trials_header(format)).map_err(Error::Output)?;
         let lines = |&(run, segment): &(usize, usize)| {
             let mut text = String::new();
             self.each_attempt(run, segment, |_, _, counted| {
@@ -106,10 +110,26 @@ impl Replay {
         };
         for window in self.segments.chunks(4 * rayon::current_num_threads()) {
             for text in window.par_iter().map(lines).collect::<Result<Vec<String>, Error>>()? {
-                out.write_all(text.as_bytes()).map_err(Error::Output)?;
+                write(text).map_err(Error::Output)?;
             }
         }
         Ok(())
+    }
+
+    /// Each segment's attempts, with the judged trials that count.
+    pub fn judged_segments(
+        &self,
+    ) -> impl Iterator<Item = Result<(Vec<Attempt>, Vec<Scored>), Error>> {
+        self.segments.iter().map(|&(run, segment)| {
+            let (mut attempts, mut scored) = (Vec::new(), Vec::new());
+            self.each_attempt(run, segment, |attempt, _, counted| {
+                attempts.push(attempt.clone());
+                if let Counted::Trials(trials) = counted {
+                    scored.extend(trials);
+                }
+            })?;
+            Ok((attempts, scored))
+        })
     }
 
     /// The latest attempt that holds the one trial whose id starts with `prefix`.

@@ -1,0 +1,91 @@
+//! Tokens, certificates and addresses: how a command reaches a run or a server, and how a server guards itself.
+
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use aftermath_archive::Run;
+use aftermath_replay::RemoteRun;
+use aftermath_rpc::{Certificate, Credentials, Listener, Token};
+
+use crate::failure::Failure;
+
+/// Tokens come from variables, never from flags, which other users can read.
+pub const TOKEN: &str = "AFTERMATH_TOKEN";
+/// For a run behind a replay server, where it differs from [`TOKEN`].
+const ARCHIVE_TOKEN: &str = "AFTERMATH_ARCHIVE_TOKEN";
+
+#[derive(clap::Args)]
+pub struct Client {
+    /// Trust this authority, in PEM, for https:// servers. Their token is read from AFTERMATH_TOKEN
+    #[arg(long, value_name = "FILE", env = "AFTERMATH_CA_CERT")]
+    ca_cert: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Server {
+    /// Where to listen. Anything but loopback needs a token in AFTERMATH_TOKEN
+    #[arg(long, value_name = "ADDR", value_parser = socket_address)]
+    listen: SocketAddr,
+    /// Serve TLS with this certificate chain, in PEM
+    #[arg(long, value_name = "FILE", requires = "tls_key")]
+    tls_cert: Option<PathBuf>,
+    /// The certificate's key, in PEM
+    #[arg(long, value_name = "FILE", requires = "tls_cert")]
+    tls_key: Option<PathBuf>,
+}
+
+impl Client {
+    pub fn credentials(&self) -> Result<Credentials, Failure> {
+        Ok(Credentials { token: token(TOKEN)?, ca: self.ca_cert.as_deref().map(read).transpose()? })
+    }
+
+    /// A directory, `s3://BUCKET/PREFIX`, or a replay server's address followed by a run's name.
+    pub fn run(&self, address: &str) -> Result<Run, Failure> {
+        self.run_with_patience(address, Duration::from_secs(2))
+    }
+
+    /// A coordinator outwaits a replay server's restart.
+    pub fn run_to_write(&self, address: &str) -> Result<Run, Failure> {
+        self.run_with_patience(address, Duration::from_secs(120))
+    }
+
+    fn run_with_patience(&self, address: &str, patience: Duration) -> Result<Run, Failure> {
+        if !address.starts_with("http://") && !address.starts_with("https://") {
+            return Ok(Run::at(address)?);
+        }
+        let mut credentials = self.credentials()?;
+        credentials.token = token(ARCHIVE_TOKEN)?.or(credentials.token);
+        Ok(Run::new(RemoteRun::new(address, &credentials, patience)?))
+    }
+}
+
+impl Server {
+    pub fn bind(&self) -> Result<Listener, Failure> {
+        let certificate = match (&self.tls_cert, &self.tls_key) {
+            (Some(chain), Some(key)) => Some(Certificate { chain: read(chain)?, key: read(key)? }),
+            _ => None,
+        };
+        Ok(Listener::bind(self.listen, token(TOKEN)?, certificate)?)
+    }
+}
+
+pub fn token(variable: &str) -> Result<Option<Token>, Failure> {
+    let text = std::env::var(variable).ok().filter(|text| !text.is_empty());
+    text.map(|text| {
+        Token::new(&text).map_err(|error| Failure::bad_input(format!("{variable}: {error}")))
+    })
+    .transpose()
+}
+
+pub fn socket_address(text: &str) -> Result<SocketAddr, String> {
+    let found = std::net::ToSocketAddrs::to_socket_addrs(text)
+        .ok()
+        .and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
+    found.ok_or_else(|| "give a host and a port, such as 127.0.0.1:7070".into())
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, Failure> {
+    std::fs::read(path)
+        .map_err(|error| Failure::bad_input(format!("cannot read `{}`: {error}", path.display())))
+}

@@ -1,0 +1,58 @@
+//! The subcommands, one to a module.
+
+mod check;
+mod export;
+mod list;
+mod pull;
+mod replay;
+mod run;
+mod serve;
+mod show;
+mod token;
+mod verify;
+
+use aftermath_telemetry::ServiceSpans;
+
+use crate::failure::Failure;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Run or resume a sweep; without a file, the built-in one
+    Run(run::Args),
+    /// Score frozen runs, without calling a model
+    Replay(replay::Args),
+    /// Show a pair's two timelines side by side, or one reply
+    Show(show::Args),
+    /// Check every hash of a run
+    Verify(verify::Args),
+    /// Copy a run from a bucket or a replay server
+    Pull(pull::Args),
+    /// Send a frozen run, with its verdicts, to a trace backend
+    Export(export::Args),
+    /// List the built-in cases and conditions, or a server's runs
+    List(list::Args),
+    /// Validate Sweeps and cases, without calling a model
+    Check(check::Args),
+    /// Derive a narrower token for a replay server from its own, in AFTERMATH_TOKEN
+    Token(token::Args),
+    /// Run one of the farm's services
+    #[command(subcommand)]
+    Serve(serve::Command),
+}
+
+impl Command {
+    pub fn run(self, spans: &ServiceSpans) -> Result<(), Failure> {
+        match self {
+            Self::Run(args) => run::run(args, spans),
+            Self::Replay(args) => replay::run(args),
+            Self::Show(args) => show::run(args),
+            Self::Verify(args) => verify::run(args),
+            Self::Pull(args) => pull::run(args),
+            Self::Export(args) => export::run(args),
+            Self::List(args) => list::run(args),
+            Self::Check(args) => check::run(args),
+            Self::Token(args) => token::run(args),
+            Self::Serve(command) => command.run(spans),
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! `--dry-run`: how large a sweep is, and about what it would cost, for a model that follows each plan.
+
+use aftermath_agent::{Task, reporting_request};
+use aftermath_archive::Run;
+use aftermath_coordinator::Archived;
+use aftermath_model::estimated_tokens;
+use aftermath_proto::group::Condition;
+use aftermath_proto::{RecoveryCondition, Usage};
+use aftermath_report::Format;
+use aftermath_report::text::{dollars, pad, paragraph, printable};
+use aftermath_spec::sweep::Model;
+use aftermath_spec::{Boundary, Case, Method, Pairing, Workflow};
+use aftermath_suite::Plan;
+use serde_json::json;
+
+use crate::failure::Failure;
+
+/// Typical sizes, in tokens: a tool request, its result, and a reply to the user.
+const REQUEST_TOKENS: u64 = 40;
+const RESULT_TOKENS: u64 = 40;
+const REPLY_TOKENS: u64 = 120;
+
+/// One model's share of the sweep.
+#[derive(Clone, Copy, Default)]
+struct Estimate {
+    calls: u64,
+    usage: Usage,
+}
+
+pub fn render(plan: &Plan, run: &Run, format: Format) -> Result<String, Failure> {
+    let (counts, each) = (plan.counts(), estimate(plan));
+    let models = &plan.sweep.spec.models;
+    let trials = counts.controls + counts.pairs + counts.prompts;
+    let calls = |model: &Model| if model.is_scripted() { 0 } else { each.calls };
+    let cost = |model: &Model| {
+        if model.is_scripted() {
+            Some(0)
+        } else {
+            model.price.map(|price| price.nano_usd(&each.usage))
+        }
+    };
+    let (all_trials, all_calls) =
+        (trials * models.len() as u64, models.iter().map(calls).sum::<u64>());
+    let all_cost =
+        models.iter().map(cost).try_fold(0u64, |sum, cost| Some(sum.saturating_add(cost?)));
+    let done = Archived::read(run, plan)?.1.units_done();
+
+    if format == Format::Json {
+        let usd = |nano: Option<u64>| nano.map(|nano| nano as f64 / 1e9);
+        let row = |model: &Model| {
+            json!({"model": model.name, "scripted": model.is_scripted(), "trials": trials, "controls": counts.controls,
+                "pairs": counts.pairs, "prompts": counts.prompts, "calls": calls(model), "cost_usd": usd(cost(model))})
+        };
+        let models: Vec<_> = models.iter().map(row).collect();
+        return Ok(format!(
+            "{:#}\n",
+            json!({"trials": all_trials, "calls": all_calls, "cost_usd": usd(all_cost), "done": done, "models": models})
+        ));
+    }
+    let line = |name: &str, trials: &str, calls: &str, cost: &str| {
+        format!("{}{trials:>12}{calls:>14}  {cost}\n", pad(&printable(name), 40))
+    };
+    let row = |name: &str, trials: u64, calls: u64, cost: Option<u64>| {
+        line(
+            name,
+            &trials.to_string(),
+            &calls.to_string(),
+            &cost.map_or_else(|| "unknown: no price is set".into(), dollars),
+        )
+    };
+    let mut text = line("model", "trials", "model calls", "estimated cost");
+    for model in models {
+        text += &row(
+            &format!("{}{}", model.name, if model.is_scripted() { " (scripted)" } else { "" }),
+            trials,
+            calls(model),
+            cost(model),
+        );
+    }
+    text += &row("total", all_trials, all_calls, all_cost);
+    text += "\n";
+    text += &paragraph(&format!(
+        "Each model has {} control trials, {} fault trials and {} reporting prompts.",
+        counts.controls, counts.pairs, counts.prompts
+    ));
+    if all_calls > 0 {
+        text += &paragraph(&format!(
+            "Calls and cost are estimates for a model that follows each plan, using about {} input and {} output tokens. Reasoning tokens come on top.",
+            each.usage.input_tokens, each.usage.output_tokens
+        ));
+    }
+    if plan.sweep.spec.budget.zip(all_cost).is_some_and(|(budget, cost)| cost > budget.nano_usd()) {
+        text += "That is more than the budget, at which the sweep would stop.\n";
+    }
+    if done > 0 {
+        text += &paragraph(&format!(
+            "{done} of the {} pairs and prompts are in {} already, and would not run again.",
+            plan.units(),
+            run.address()
+        ));
+    }
+    Ok(text)
+}
+
+fn estimate(plan: &Plan) -> Estimate {
+    let mut total = Estimate::default();
+    for (case, condition, repeats) in plan.cells() {
+        let mut add = |opening: u64, turns: std::ops::Range<u64>| {
+            for turn in turns.clone() {
+                let output = if turn + 1 == turns.end { REPLY_TOKENS } else { REQUEST_TOKENS };
+                total.calls += u64::from(repeats);
+                total.usage.input_tokens +=
+                    u64::from(repeats) * (opening + turn * (REQUEST_TOKENS + RESULT_TOKENS));
+                total.usage.output_tokens += u64::from(repeats) * output;
+            }
+        };
+        match (case, condition) {
+            (Case::Workflow(workflow), Condition::Recovery(condition)) => {
+                let opening =
+                    Task::new(workflow, &workflow.draw_params(0)).opening().estimated_tokens();
+                recovery_turns(workflow, condition)
+                    .into_iter()
+                    .for_each(|turns| add(opening, turns));
+            }
+            (Case::Scenario(scenario), Condition::Reporting(condition)) => {
+                let opening = condition
+                    .policy
+                    .parse()
+                    .map_or(0, |policy| reporting_request(scenario, policy).estimated_tokens());
+                add(
+                    opening + REQUEST_TOKENS + estimated_tokens(&scenario.observation.shown()),
+                    0..1,
+                );
+            }
+            _ => {}
+        }
+    }
+    total
+}
+
+/// The turns that each trial of a group pays for.
+fn recovery_turns(workflow: &Workflow, condition: &RecoveryCondition) -> Vec<std::ops::Range<u64>> {
+    let turns = workflow.plan.len() as u64 + 1;
+    let method = condition.method.parse().unwrap_or(Method::None);
+    let fault_turns = |boundary: Boundary| {
+        let struck = workflow
+            .aim(boundary)
+            .and_then(|aim| workflow.plan.iter().position(|call| call.contains_key(&aim.tool)));
+        // A method that hides the fault completely leaves the model nothing new to answer.
+        let is_hidden = match boundary {
+            Boundary::BeforeMutation => method != Method::None,
+            Boundary::DuringMutation => false,
+            Boundary::LostAck => method == Method::IdempotencyEverywhere,
+        };
+        let first = match condition.pairing.parse() {
+            Ok(Pairing::Independent) => 0,
+            _ if is_hidden => turns,
+            _ => struck.map_or(0, |index| index as u64 + 1),
+        };
+        // Shown the error, a model takes about one more turn.
+        first..turns + u64::from(method == Method::None)
+    };
+    let faults = condition.boundaries.iter().filter_map(|name| name.parse().ok()).map(fault_turns);
+    std::iter::once(0..turns).chain(faults).collect()
+}

@@ -1,0 +1,121 @@
+//! A coordinator and its workers in one process, talking gRPC over loopback.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use aftermath_archive::Run;
+use aftermath_coordinator::{Coordinator, Settings};
+use aftermath_proto::StatusResponse;
+use aftermath_rpc::{Credentials, Listener, Token};
+use aftermath_suite::Plan;
+use aftermath_telemetry::ServiceSpans;
+use aftermath_worker::{Environment, Options};
+use tokio::runtime::Handle;
+use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
+
+use crate::failure::Failure;
+use crate::{progress, signals};
+
+/// These workers cannot die alone, so a lease need only outlast a stalled machine.
+const LEASE: Duration = Duration::from_secs(300);
+
+pub struct Ended {
+    pub before: StatusResponse,
+    pub after: StatusResponse,
+    pub interrupted: bool,
+}
+
+pub fn run(plan: Plan, run: Run, journals: &Path, spans: &ServiceSpans) -> Result<Ended, Failure> {
+    let interrupt = signals::stop_token()?;
+    let _lock = lock(journals, &run)?;
+    let folders = worker_folders(journals, plan.sweep.spec.worker_count());
+    let coordinator =
+        Coordinator::open(plan, run, Settings { lease: LEASE, workers: Some(folders.len()) })?;
+    let before = coordinator.monitor().status();
+    // The token keeps this machine's other users out.
+    let listener = Listener::bind(([127, 0, 0, 1], 0).into(), Some(Token::random()), None)?;
+    let (stop_workers, stop_coordinator) = (interrupt.child_token(), CancellationToken::new());
+
+    let mut workers = JoinSet::new();
+    for journal in folders.iter().cloned() {
+        let options = Options {
+            coordinator: listener.url(),
+            credentials: Credentials { token: listener.token(), ca: None },
+            journal,
+            environment: Environment::Any,
+            patience: LEASE,
+            spans: spans.clone(),
+        };
+        workers.spawn(aftermath_worker::run(options, stop_workers.clone()));
+    }
+    let bar = tokio::spawn(progress::show(coordinator.monitor()));
+    let coordinating = async {
+        let _guard = stop_workers.drop_guard_ref();
+        coordinator.serve(listener, stop_coordinator.clone()).await
+    };
+    // The coordinator stays until the workers have gone, to take their last uploads.
+    let working = async {
+        let _guard = stop_coordinator.drop_guard_ref();
+        let mut first_error = None;
+        while let Some(ended) = workers.join_next().await {
+            if let Err(error) =
+                ended.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
+            {
+                first_error.get_or_insert(error);
+                stop_workers.cancel();
+            }
+        }
+        first_error
+    };
+    let (after, worker_error) = Handle::current().block_on(async {
+        let ended = tokio::join!(coordinating, working);
+        bar.abort();
+        drop(bar.await);
+        ended
+    });
+    // Only empty folders go: the others hold answers that the next run will use.
+    folders
+        .iter()
+        .map(PathBuf::as_path)
+        .chain([journals])
+        .for_each(|folder| drop(fs::remove_dir(folder)));
+    let after = after?;
+    worker_error
+        .map_or(Ok(Ended { before, after, interrupted: interrupt.is_cancelled() }), |error| {
+            Err(error.into())
+        })
+}
+
+/// One for each worker, and any more that an earlier run with more workers left work in.
+fn worker_folders(journals: &Path, workers: u32) -> Vec<PathBuf> {
+    let left = fs::read_dir(journals)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|entry| entry.file_name().to_str()?.parse::<u32>().ok());
+    (0..workers)
+        .chain(left.filter(|number| *number >= workers))
+        .map(|number| journals.join(number.to_string()))
+        .collect()
+}
+
+/// A second coordinator would fence the first, so a second `run` is turned away before it starts one.
+fn lock(journals: &Path, run: &Run) -> Result<File, Failure> {
+    let unusable = |error: std::io::Error| {
+        Failure::bad_input(format!("cannot write to `{}`: {error}", journals.display()))
+            .hint("give `--out` a directory that you may write to")
+    };
+    let directory =
+        fs::create_dir_all(journals).and_then(|()| File::open(journals)).map_err(unusable)?;
+    match directory.try_lock() {
+        Ok(()) => Ok(directory),
+        Err(fs::TryLockError::Error(error)) => Err(unusable(error)),
+        Err(fs::TryLockError::WouldBlock) => Err(Failure::bad_input(format!(
+            "another `aftermath run` is writing to `{}`",
+            run.address()
+        ))
+        .hint("wait for it, or give another `--out`")),
+    }
+}

@@ -1,0 +1,76 @@
+//! `aftermath run`: a whole sweep on this machine.
+
+mod estimate;
+mod farm;
+mod overrides;
+
+use std::path::{Path, PathBuf};
+
+use aftermath_proto::Id;
+use aftermath_report::Format;
+use aftermath_telemetry::ServiceSpans;
+use aftermath_worker::Environment;
+
+use crate::args::one_of;
+use crate::failure::Failure;
+use crate::load::Draft;
+use crate::{access, conclusion, output};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A Sweep file
+    sweep: Option<PathBuf>,
+    #[command(flatten)]
+    overrides: overrides::Overrides,
+    /// Where the run is kept: a directory or s3://BUCKET/PREFIX. A run that is there is resumed [default: runs/NAME]
+    #[arg(long, value_name = "DIR")]
+    out: Option<String>,
+    /// Count the trials and calls and estimate the cost, then stop
+    #[arg(long)]
+    dry_run: bool,
+    /// How to print the results
+    #[arg(long, default_value = "table", value_parser = one_of::<Format>(), ignore_case = true)]
+    format: Format,
+    #[command(flatten)]
+    client: access::Client,
+}
+
+pub fn run(args: Args, spans: &ServiceSpans) -> Result<(), Failure> {
+    let mut draft = args.sweep.as_deref().map_or_else(Draft::built_in, Draft::read)?;
+    args.overrides.apply(&mut draft.sweep, args.sweep.is_none())?;
+    let plan = draft.plan_to_run()?;
+    let out = args.out.unwrap_or_else(|| format!("runs/{}", plan.sweep.metadata.name));
+    let run = args.client.run_to_write(&out)?;
+    // A model from a flag has no line in the file to point to.
+    let keys = draft.check_keys().map_err(|error| match args.overrides.has_models() {
+        true => Failure::bad_input(error.message).hint(error.remedy),
+        false => error.into(),
+    });
+    if args.dry_run {
+        keys.unwrap_or_else(|failure| tracing::warn!(hint = failure.remedy, "{}", failure.message));
+        return Ok(output::print(estimate::render(&plan, &run, args.format)?)?);
+    }
+    keys?;
+    if let Some(collector) =
+        aftermath_worker::collector(plan.sweep.spec.telemetry.as_ref(), &Environment::Any)?
+    {
+        spans.connect(&collector, "aftermath")?;
+    }
+
+    let ended = farm::run(plan, run.clone(), &journal_directory(&out), spans)?;
+    if ended.interrupted && ended.after.done < ended.after.planned {
+        tracing::info!("To see the results so far: {}", output::command(["replay", &out]));
+    } else {
+        conclusion::print_results(&run, args.format, &ended.before, &ended.after)?;
+    }
+    conclusion::require_complete(&ended.after, ended.interrupted)
+        .map_err(|failure| failure.hint(conclusion::how_to_resume()))
+}
+
+/// Journals are always local: inside a run's directory or, for a run elsewhere, in the temporary one.
+fn journal_directory(out: &str) -> PathBuf {
+    if out.contains("://") {
+        return std::env::temp_dir().join(format!("aftermath-journal-{}", Id::of([out])));
+    }
+    Path::new(out).join("journal")
+}

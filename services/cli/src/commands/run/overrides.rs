@@ -1,0 +1,112 @@
+//! Flags that change a Sweep, so that a first run needs no file.
+
+use aftermath_spec::sweep::{ApiKey, Limits, Model, Provider, SweepSpec};
+use aftermath_spec::{Sweep, suggest};
+use strum::VariantNames;
+
+use crate::args::Otlp;
+use crate::failure::Failure;
+
+#[derive(clap::Args)]
+pub struct Overrides {
+    /// Measure this model instead of the Sweep's, such as openai/gpt-4o-mini. It may be repeated
+    #[arg(long = "model", value_name = "PROVIDER/NAME", value_parser = provider_and_name)]
+    models: Vec<(Provider, String)>,
+    /// The API's base address for --model, such as http://127.0.0.1:8080/v1
+    #[arg(long, value_name = "URL", requires = "models")]
+    base_url: Option<String>,
+    /// The variable with the key for --model [default: OPENAI_API_KEY or ANTHROPIC_API_KEY]
+    #[arg(long, value_name = "NAME", requires = "models")]
+    api_key_env: Option<String>,
+    /// Requests in flight for each --model [default: 8]
+    #[arg(long, value_name = "N", requires = "models")]
+    concurrency: Option<u32>,
+    /// How long to wait for one answer from a --model [default: 2m]
+    #[arg(long, value_name = "DURATION", requires = "models")]
+    timeout: Option<String>,
+    /// How many workers to start [default: 2]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(SweepSpec::MAX_WORKERS)))]
+    workers: Option<u32>,
+    #[command(flatten)]
+    otlp: Otlp,
+}
+
+impl Overrides {
+    pub fn has_models(&self) -> bool {
+        !self.models.is_empty()
+    }
+
+    pub fn apply(&self, sweep: &mut Sweep, is_built_in: bool) -> Result<(), Failure> {
+        // Checked apart, so that a bad flag is not blamed on a line of the file.
+        let mut flags = SweepSpec {
+            recovery: Some(Default::default()),
+            telemetry: self.otlp.telemetry(),
+            ..SweepSpec::default()
+        };
+        flags.models =
+            self.models.iter().map(|(provider, name)| self.model(*provider, name)).collect();
+        if !self.has_models() {
+            flags.models.push(self.model(Provider::Reference, "careful"));
+        }
+        flags.validate().map_err(|problem| {
+            Failure::bad_input(format!("in the flags: {}", problem.message)).hint(problem.remedy)
+        })?;
+
+        let spec = &mut sweep.spec;
+        spec.workers = self.workers.or(spec.workers);
+        if let Some(mut telemetry) = flags.telemetry {
+            telemetry.content |= spec.telemetry.as_ref().is_some_and(|own| own.content);
+            spec.telemetry = Some(telemetry);
+        }
+        if self.has_models() {
+            spec.models = flags.models;
+            if is_built_in {
+                let words = spec
+                    .models
+                    .iter()
+                    .flat_map(|model| model.name.split(|c: char| !c.is_ascii_alphanumeric()));
+                let name: String = Vec::from_iter(words.filter(|word| !word.is_empty()))
+                    .join("-")
+                    .chars()
+                    .take(100)
+                    .collect();
+                sweep.metadata.name = if name.is_empty() { "models".into() } else { name };
+            }
+        }
+        Ok(())
+    }
+
+    fn model(&self, provider: Provider, name: &str) -> Model {
+        let is_scripted = provider == Provider::Reference;
+        // A server of the user's own may need no key.
+        let usual_key = provider
+            .usual_key_variable()
+            .filter(|variable| std::env::var(variable).is_ok_and(|key| !key.is_empty()));
+        let variable =
+            self.api_key_env.clone().or(usual_key.map(String::from)).filter(|_| !is_scripted);
+        let is_shared = self.models.iter().any(|other| other.1 == name && other.0 != provider);
+        Model {
+            name: if is_shared { format!("{provider}/{name}") } else { name.into() },
+            provider,
+            model: name.into(),
+            base_url: self.base_url.clone().filter(|_| !is_scripted),
+            api_key: variable.map(|variable| ApiKey { env: Some(variable), secret_key_ref: None }),
+            params: Default::default(),
+            limits: Limits {
+                concurrency: self.concurrency,
+                timeout: self.timeout.clone(),
+                ..Limits::default()
+            },
+            price: None,
+        }
+    }
+}
+
+fn provider_and_name(text: &str) -> Result<(Provider, String), String> {
+    let (provider, name) = text
+        .split_once('/')
+        .ok_or("write it as PROVIDER/NAME, such as openai/gpt-4o-mini or reference/careful")?;
+    let unknown =
+        |_| format!("there is no provider `{provider}`; {}", suggest(provider, Provider::VARIANTS));
+    Ok((provider.parse().map_err(unknown)?, name.into()))
+}

@@ -1,0 +1,123 @@
+//! `aftermath serve coordinator`.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use aftermath_coordinator::{Coordinator, Settings, metrics};
+use aftermath_proto::StatusResponse;
+use aftermath_replay::Replay;
+use aftermath_report::Format;
+use aftermath_telemetry::ServiceSpans;
+use aftermath_worker::Environment;
+use tokio::runtime::Handle;
+use tokio::task::JoinSet;
+
+use super::outcome;
+use crate::args::one_of;
+use crate::failure::{Exit, Failure};
+use crate::load::Draft;
+use crate::{access, conclusion, progress, signals};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A Sweep file
+    sweep: PathBuf,
+    /// Where the run is kept: a directory, s3://BUCKET/PREFIX, or a replay server's address followed by a name
+    #[arg(long, value_name = "RUN")]
+    out: String,
+    #[command(flatten)]
+    server: access::Server,
+    /// How long a silent worker keeps its leases
+    #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = lease)]
+    lease: Duration,
+    /// Serve Prometheus metrics here, at /metrics
+    #[arg(long, value_name = "ADDR", value_parser = access::socket_address)]
+    metrics_listen: Option<SocketAddr>,
+    /// Write how the sweep ended to this file, as JSON, and exit 0 unless starting again could help
+    #[arg(long, value_name = "FILE")]
+    outcome_file: Option<PathBuf>,
+    /// How to print the results
+    #[arg(long, default_value = "table", value_parser = one_of::<Format>(), ignore_case = true)]
+    format: Format,
+    #[command(flatten)]
+    client: access::Client,
+}
+
+pub fn run(args: Args, spans: &ServiceSpans) -> Result<(), Failure> {
+    let served = serve(&args, spans);
+    let Some(path) = &args.outcome_file else {
+        return conclusion::require_complete(&served?.0, false)
+            .map_err(|failure| failure.hint(conclusion::how_to_resume()));
+    };
+    let outcome = match served {
+        Ok((status, replay)) => outcome::of_sweep(&status, &replay)?,
+        Err(failure) if failure.exit == Exit::Incomplete => return Err(failure),
+        Err(failure) => outcome::of_refusal(failure),
+    };
+    outcome::write(outcome, path)
+}
+
+fn serve(args: &Args, spans: &ServiceSpans) -> Result<(StatusResponse, Replay), Failure> {
+    let stop = signals::stop_token()?;
+    let plan = Draft::read(&args.sweep)?.plan_to_run()?;
+    match aftermath_worker::collector(plan.sweep.spec.telemetry.as_ref(), &Environment::Any) {
+        Ok(Some(collector)) => spans.connect(&collector, "aftermath-coordinator")?,
+        Ok(None) => {}
+        // Trials' traces come from the workers, which may have what this process lacks.
+        Err(error) => tracing::warn!("the coordinator's own spans are not sent: {error}"),
+    }
+    let listener = args.server.bind()?;
+    let metrics_listener = args
+        .metrics_listen
+        .map(|address| bind_metrics(address, listener.token().is_some()))
+        .transpose()?;
+    let run = args.client.run_to_write(&args.out)?;
+    let coordinator =
+        Coordinator::open(plan, run.clone(), Settings { lease: args.lease, workers: None })?;
+    let before = coordinator.monitor().status();
+    tracing::info!("Listening on {}", listener.url());
+
+    let mut background = JoinSet::new();
+    background.spawn(progress::show(coordinator.monitor()));
+    if let Some(listener) = metrics_listener {
+        let serving = metrics::serve(listener, coordinator.monitor());
+        background.spawn(async {
+            serving
+                .await
+                .unwrap_or_else(|error| tracing::warn!("metrics are no longer served: {error}"))
+        });
+    }
+    let after = Handle::current().block_on(async {
+        let after = coordinator.serve(listener, stop.clone()).await;
+        background.shutdown().await;
+        after
+    })?;
+    if stop.is_cancelled() {
+        conclusion::require_complete(&after, true)
+            .map_err(|failure| failure.hint(conclusion::how_to_resume()))?;
+    }
+    let replay = conclusion::print_results(&run, args.format, &before, &after)?;
+    Ok((after, replay))
+}
+
+/// Metrics need no token, but leave loopback only on a coordinator that does.
+fn bind_metrics(
+    address: SocketAddr,
+    has_token: bool,
+) -> Result<tokio::net::TcpListener, aftermath_rpc::Error> {
+    if !has_token && !address.ip().is_loopback() {
+        return Err(aftermath_rpc::Error::Unprotected(address));
+    }
+    let listener = Handle::current().block_on(tokio::net::TcpListener::bind(address));
+    let listener = listener.map_err(|source| aftermath_rpc::Error::Listen { address, source })?;
+    tracing::info!("Metrics at http://{}/metrics", listener.local_addr().unwrap_or(address));
+    Ok(listener)
+}
+
+fn lease(text: &str) -> Result<Duration, &'static str> {
+    humantime::parse_duration(text)
+        .ok()
+        .filter(|lease| (1..=86_400).contains(&lease.as_secs()))
+        .ok_or("give a duration from 1s to 24h")
+}

@@ -1,0 +1,37 @@
+//! `aftermath show`: what happened in one trial.
+
+use aftermath_replay::{Found, Replay};
+use aftermath_score::Role;
+
+use crate::failure::Failure;
+use crate::{access, output};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A directory, an s3:// address, or a replay server's address followed by the run's name
+    run: String,
+    /// A trial's id, or enough of its start. A fault trial is shown beside its control
+    id: String,
+    #[command(flatten)]
+    client: access::Client,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let Found { attempt, scored, position } =
+        Replay::open(vec![args.client.run(&args.run)?], &[])?.find(&args.id)?;
+    let mut positions = vec![0, position];
+    positions.dedup();
+    let trials: Vec<_> =
+        positions.into_iter().map(|index| (&attempt.trials[index], &scored[index])).collect();
+    output::print(aftermath_report::timeline(&trials))?;
+    if scored[position].role == Role::Control {
+        for fault in &attempt.trials[1..] {
+            tracing::info!(
+                "Its {} pair: {}",
+                fault.boundary,
+                output::command(["show", &args.run, &fault.id().to_string()[..12]])
+            );
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,82 @@
+//! What is said when a sweep ends: the scores, the cost, and what to do next.
+
+use aftermath_archive::Run;
+use aftermath_proto::StatusResponse;
+use aftermath_replay::Replay;
+use aftermath_report::Format;
+use aftermath_score::{Dimension, Rules};
+
+use crate::failure::Failure;
+use crate::{output, progress};
+
+/// Prints a replay of the run, so that these numbers are the ones that `replay` gives later.
+pub fn print_results(
+    run: &Run,
+    format: Format,
+    before: &StatusResponse,
+    after: &StatusResponse,
+) -> Result<Replay, Failure> {
+    let replay = Replay::open(vec![run.clone()], &[])?;
+    let summary = replay.summary(&Dimension::DEFAULT, Rules::Default)?;
+    output::print(aftermath_report::summary(&summary, format))?;
+    if format == Format::Table && !summary.rows.is_empty() {
+        output::print("\n")?;
+    }
+
+    let (earlier, spent) =
+        (before.spent.clone().unwrap_or_default(), after.spent.clone().unwrap_or_default());
+    if spent.calls + spent.failed_requests > 0 {
+        let failed = if spent.failed_requests > 0 {
+            format!(" and {} failed requests", spent.failed_requests)
+        } else {
+            String::new()
+        };
+        tracing::info!("{} model calls{failed} in all; {}.", spent.calls, progress::spend(&spent));
+    }
+    let address = run.address();
+    match (spent.traces_sent - earlier.traces_sent, spent.traces_missed - earlier.traces_missed) {
+        (0, 0) => {}
+        (sent, 0) => tracing::info!("The collector took all {sent} traces."),
+        (sent, missed) => {
+            let resend = output::command(["export", &address, "--otlp", "URL"]);
+            tracing::warn!(
+                hint = format!("the run holds them all; send them with {resend}"),
+                "the collector missed {missed} of {} traces",
+                sent + missed
+            );
+        }
+    }
+    if let Some(example) = summary.example {
+        tracing::info!(
+            "The run is frozen in {address}. Next, look at one trial, or score it another way:"
+        );
+        tracing::info!("  {}", output::command(["show", &address, &example.to_string()[..12]]));
+        tracing::info!("  {}", output::command(["replay", &address, "--by", "case"]));
+    }
+    Ok(replay)
+}
+
+/// Fails unless every planned pair and prompt has a result.
+pub fn require_complete(status: &StatusResponse, interrupted: bool) -> Result<(), Failure> {
+    if status.done >= status.planned {
+        return Ok(());
+    }
+    let mut reasons: Vec<String> =
+        interrupted.then(|| "it was interrupted".into()).into_iter().collect();
+    reasons.extend((status.errored > 0).then(|| format!("{} errored", status.errored)));
+    let stopped = status.models.iter().filter(|model| !model.stopped.is_empty());
+    reasons.extend(stopped.map(|model| format!("`{}` stopped ({})", model.name, model.stopped)));
+    Err(Failure::incomplete(format!(
+        "the sweep is incomplete, with {} of {} pairs and prompts done: {}",
+        status.done,
+        status.planned,
+        reasons.join("; ")
+    )))
+}
+
+pub fn how_to_resume() -> String {
+    format!(
+        "to resume, mend any cause above and run this again; only what is left runs: {}",
+        output::this_command()
+    )
+}

@@ -1,0 +1,118 @@
+//! From files to a plan that has been tried out, so that bad input is refused before any model call.
+
+use std::path::Path;
+
+use aftermath_proto::event::Kind;
+use aftermath_score::recovery::judge_effects;
+use aftermath_spec::{Case, Problem, Sweep};
+use aftermath_suite::{Catalogue, Entry, Error, Plan, Source};
+use aftermath_worker::Environment;
+
+const BUILT_IN: &str = include_str!("quickstart.yaml");
+
+/// A Sweep that has been read, and that flags may still change.
+pub struct Draft {
+    pub sweep: Sweep,
+    pub source: Source,
+    catalogue: Catalogue,
+}
+
+impl Draft {
+    pub fn built_in() -> Result<Self, Error> {
+        let source = Source::new("the built-in sweep", BUILT_IN);
+        let mut catalogue = Catalogue::built_in()?;
+        if !aftermath_world::git_is_installed() {
+            tracing::warn!("git is not installed, so the workflows that use it are left out");
+            catalogue.retain(|entry| !matches!(&entry.case, Case::Workflow(workflow) if !workflow.repo.is_empty()));
+        }
+        Ok(Self { sweep: source.sweep()?, source, catalogue })
+    }
+
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        Self::from_source(Source::read(path)?, path)
+    }
+
+    /// Suites are found relative to `path`.
+    pub fn from_source(source: Source, path: &Path) -> Result<Self, Error> {
+        let sweep = source.sweep()?;
+        let mut catalogue = Catalogue::built_in()?;
+        for (index, suite) in sweep.spec.suites.iter().enumerate() {
+            let Some(suite) = &suite.path else { continue };
+            let suite =
+                path.parent().unwrap_or(path).join(suite.strip_prefix("./").unwrap_or(suite));
+            if !suite.exists() {
+                let problem = Problem::new(
+                    format!("spec/suites/{index}"),
+                    format!("`{}` does not exist", suite.display()),
+                    "give a path relative to this file",
+                );
+                return Err(source.error(problem));
+            }
+            catalogue.add_suite(&suite)?;
+        }
+        Ok(Self { sweep, source, catalogue })
+    }
+
+    /// Also returns the workflows whose own plan fails their oracle. They can be run, but are probably mistaken.
+    pub fn plan(&self) -> Result<(Plan, Vec<Error>), Error> {
+        let plan = Plan::new(self.sweep.clone(), &self.catalogue)
+            .map_err(|problem| self.source.error(problem))?;
+        let entries = plan.cases.iter().filter_map(|case| self.catalogue.get(case.id()));
+        let unsound =
+            entries.filter_map(|entry| try_out(entry).transpose()).collect::<Result<_, _>>()?;
+        Ok((plan, unsound))
+    }
+
+    /// The plan for this machine, with its notes and doubts logged.
+    pub fn plan_to_run(&self) -> Result<Plan, Error> {
+        self.sweep.spec.check_local().map_err(|problem| self.source.error(problem))?;
+        let (plan, unsound) = self.plan()?;
+        plan.notes.iter().for_each(|note| tracing::info!("Note: {note}."));
+        unsound.iter().for_each(|error| tracing::warn!(hint = error.remedy, "{error}"));
+        Ok(plan)
+    }
+
+    /// Whether this process could call every model.
+    pub fn check_keys(&self) -> Result<(), Error> {
+        for (index, model) in self.sweep.spec.models.iter().enumerate() {
+            aftermath_worker::check_model(model, &Environment::Any).map_err(|error| {
+                let (field, remedy) = match &error {
+                    aftermath_worker::Error::VariableUnset(name) => {
+                        ("/apiKey", format!("export {name} with the key for `{}`", model.name))
+                    }
+                    _ => ("", "check the model's address, key and `params`".into()),
+                };
+                self.source.error(Problem::new(
+                    format!("spec/models/{index}{field}"),
+                    crate::failure::chain(&error),
+                    remedy,
+                ))
+            })?;
+        }
+        Ok(())
+    }
+}
+
+/// Runs a workflow's SQL and plan. `Err` if it cannot be run at all; `Some` if its plan does not pass.
+pub fn try_out(entry: &Entry) -> Result<Option<Error>, Error> {
+    let Case::Workflow(workflow) = &entry.case else { return Ok(None) };
+    let rehearsal =
+        aftermath_world::rehearse(workflow).map_err(|problem| entry.source.error(problem))?;
+    let facts: Vec<Kind> = rehearsal
+        .mutations
+        .into_iter()
+        .map(Kind::Mutation)
+        .chain(rehearsal.observations.into_iter().map(Kind::Observation))
+        .collect();
+    let verdicts = judge_effects(&facts, &workflow.expected(&rehearsal.params));
+    let unmet = verdicts.iter().find(|verdict| !verdict.evidence.is_null()).map(|verdict| {
+        let path =
+            if verdict.name == "wrong_state" { "expect/done/state" } else { "expect/done/effects" };
+        let message = format!(
+            "the plan of `{}` does not pass, even with no fault: {} {}",
+            workflow.id, verdict.name, verdict.evidence
+        );
+        Problem::new(path, message, "make `plan` and `expect` agree")
+    });
+    Ok(rehearsal.refused.or(unmet).map(|problem| entry.source.error(problem)))
+}

@@ -1,0 +1,74 @@
+//! A running sweep's progress: a bar on a terminal, and now and then a line elsewhere.
+
+use std::time::{Duration, Instant};
+
+use aftermath_coordinator::Monitor;
+use aftermath_proto::{Account, StatusResponse};
+use aftermath_report::text::dollars;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::logging;
+
+const REDRAW: Duration = Duration::from_millis(100);
+const LOG_INTERVAL: Duration = Duration::from_secs(15);
+
+/// Runs until it is dropped.
+pub async fn show(monitor: Monitor) {
+    let first = monitor.status();
+    if first.done > 0 {
+        tracing::info!(
+            "Resuming: {} of {} pairs and prompts are done already.",
+            first.done,
+            first.planned
+        );
+    }
+    let style = ProgressStyle::with_template("[{bar:24}] {wide_msg}")
+        .expect("the template is valid")
+        .progress_chars("=> ");
+    let bar = if logging::is_json() {
+        ProgressBar::hidden()
+    } else {
+        logging::BARS.add(ProgressBar::new(first.planned))
+    };
+    let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
+    let started = Instant::now();
+    let mut last_line = started;
+    loop {
+        tokio::time::sleep(REDRAW).await;
+        let status = monitor.status();
+        let line = describe(&status, first.done, started.elapsed());
+        if !bar.is_hidden() {
+            bar.set_position(status.done + status.errored);
+            bar.set_message(line);
+        } else if last_line.elapsed() >= LOG_INTERVAL {
+            tracing::info!("{line}");
+            last_line = Instant::now();
+        }
+    }
+}
+
+fn describe(status: &StatusResponse, done_before: u64, elapsed: Duration) -> String {
+    let settled = status.done + status.errored;
+    let rate = (settled - done_before) as f64 / elapsed.as_secs_f64();
+    let left =
+        Duration::try_from_secs_f64((status.planned.saturating_sub(settled) as f64 / rate).ceil());
+    let left =
+        left.map_or_else(|_| "?".into(), |left| humantime::format_duration(left).to_string());
+    let errored =
+        if status.errored > 0 { format!(", {} errored", status.errored) } else { String::new() };
+    let pace = if rate >= 1.0 { format!("{rate:.0}/s") } else { format!("{:.1}/min", rate * 60.0) };
+    format!(
+        "{settled}/{}{errored}, {pace}, {left} left, {}",
+        status.planned,
+        spend(&status.spent.clone().unwrap_or_default())
+    )
+}
+
+/// A cost that is not known is never shown as zero.
+pub fn spend(spent: &Account) -> String {
+    match (spent.calls_of_unknown_cost, spent.nano_usd) {
+        (0, known) => format!("{} spent", dollars(known)),
+        (_, 0) => "cost unknown".into(),
+        (unknown, known) => format!("{} spent and {unknown} calls of unknown cost", dollars(known)),
+    }
+}

@@ -1,0 +1,58 @@
+//! Asks a replay server for scores. Every call blocks.
+
+use std::io;
+
+use aftermath_proto::grpc::replay_service_client::ReplayServiceClient;
+use aftermath_proto::{
+    ListRunsRequest, MAX_MESSAGE_BYTES, Query, RunInfo, ScoreRequest, ScoreResponse,
+    StreamTrialsRequest,
+};
+use aftermath_rpc::{Channel, Credentials};
+use tokio::runtime::Handle;
+
+use crate::Error;
+
+#[derive(Clone)]
+pub struct Client {
+    pub(crate) grpc: ReplayServiceClient<Channel>,
+    pub(crate) runtime: Handle,
+}
+
+impl Client {
+    /// It must be made inside a Tokio runtime, and used outside async code.
+    pub fn new(url: &str, credentials: &Credentials) -> Result<Self, aftermath_rpc::Error> {
+        let grpc = ReplayServiceClient::new(aftermath_rpc::connect(url, credentials)?)
+            .max_decoding_message_size(MAX_MESSAGE_BYTES);
+        Ok(Self { grpc, runtime: Handle::current() })
+    }
+
+    pub fn list_runs(mut self) -> Result<Vec<RunInfo>, Error> {
+        Ok(self
+            .runtime
+            .block_on(self.grpc.list_runs(ListRunsRequest {}))
+            .map_err(Error::Server)?
+            .into_inner()
+            .runs)
+    }
+
+    pub fn score(mut self, query: Query, by: Vec<String>) -> Result<ScoreResponse, Error> {
+        Ok(self
+            .runtime
+            .block_on(self.grpc.score(ScoreRequest { query: Some(query), by }))
+            .map_err(Error::Server)?
+            .into_inner())
+    }
+
+    pub fn write_trials(
+        mut self,
+        query: Query,
+        mut write: impl FnMut(String) -> io::Result<()>,
+    ) -> Result<(), Error> {
+        let asking = self.grpc.stream_trials(StreamTrialsRequest { query: Some(query) });
+        let mut lines = self.runtime.block_on(asking).map_err(Error::Server)?.into_inner();
+        while let Some(next) = self.runtime.block_on(lines.message()).map_err(Error::Server)? {
+            write(next.text).map_err(Error::Output)?;
+        }
+        Ok(())
+    }
+}

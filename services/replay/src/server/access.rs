@@ -1,0 +1,112 @@
+//! Which runs and files a caller may name. Nothing outside the root, or outside the token's scope, can be reached.
+
+use std::io;
+
+use aftermath_archive::Run;
+use aftermath_rpc::Grant;
+use tonic::Status;
+
+const MAX_DEPTH: usize = 3;
+const FOLDERS: [&str; 2] = ["commits", "segments"];
+
+pub(super) fn open(root: &Run, grant: &Grant, name: &str) -> Result<Run, Status> {
+    if !is_run_name(name) {
+        let rule = format!(
+            "a run's name is up to {MAX_DEPTH} parts joined by `/`, each of letters, digits, `-`, `_` and `.`"
+        );
+        return Err(Status::invalid_argument(rule));
+    }
+    if !grant.covers(name) {
+        return Err(Status::permission_denied(format!("the token does not open `{name}`")));
+    }
+    Ok(root.below(name))
+}
+
+/// A token for a whole namespace only reads.
+pub(super) fn open_to_write(root: &Run, grant: &Grant, name: &str) -> Result<Run, Status> {
+    let run = open(root, grant, name)?;
+    match grant {
+        Grant::Scope(scope) if scope != name || !name.contains('/') => {
+            Err(Status::permission_denied(format!("the token may not write to `{name}`")))
+        }
+        _ => Ok(run),
+    }
+}
+
+pub(super) fn check_folder(folder: &str) -> Result<(), Status> {
+    if FOLDERS.contains(&folder) {
+        Ok(())
+    } else {
+        Err(Status::invalid_argument("a run has only `commits` and `segments`"))
+    }
+}
+
+pub(super) fn check_file(name: &str) -> Result<(), Status> {
+    let (folder, file) = name.split_once('/').unwrap_or_default();
+    if !(1..=64).contains(&file.len()) || !file.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return Err(Status::invalid_argument("a file is named by its number or its hash"));
+    }
+    check_folder(folder)
+}
+
+/// The names of the runs that the grant opens, in order.
+pub(super) fn find_runs(root: &Run, grant: &Grant) -> io::Result<Vec<String>> {
+    let mut folders = match grant {
+        Grant::Everything => root.store().list("")?,
+        Grant::Scope(scope) => vec![scope.clone()],
+    };
+    let mut runs = Vec::new();
+    while let Some(folder) = folders.pop() {
+        if !is_run_name(&folder) {
+            continue;
+        }
+        let children = root.store().list(&folder)?;
+        if children.iter().any(|child| child == "commits")
+            && root.below(&folder).commit_count().map_err(io::Error::other)? > 0
+        {
+            runs.push(folder);
+        } else {
+            folders.extend(children.iter().map(|child| format!("{folder}/{child}")));
+        }
+    }
+    runs.sort();
+    Ok(runs)
+}
+
+fn is_run_name(name: &str) -> bool {
+    let is_part = |part: &str| {
+        part.len() <= 253
+            && part.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+    };
+    name.split('/').count() <= MAX_DEPTH && name.split('/').all(is_part)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_cannot_climb_out_of_their_scope() {
+        let (root, grant) = (Run::in_directory("root"), Grant::Scope("a/run".into()));
+        assert!(open_to_write(&root, &grant, "a/run").is_ok());
+        for name in
+            ["a/run/..", "a/run/../../b/run", "/a/run", "a//run", "a/run2", "b/run", "a", ""]
+        {
+            assert!(open(&root, &grant, name).is_err(), "{name}");
+        }
+        for name in ["commits/../x", "../0", "commits/", "other/0", "segments/0/0"] {
+            assert!(check_file(name).is_err(), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_namespaces_token_reads_its_runs_and_writes_nothing() {
+        let (root, grant) = (Run::in_directory("root"), Grant::Scope("a".into()));
+        assert!(open(&root, &grant, "a/run").is_ok());
+        assert!(
+            open_to_write(&root, &grant, "a/run").is_err()
+                && open_to_write(&root, &grant, "a").is_err()
+        );
+    }
+}

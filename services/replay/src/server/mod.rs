@@ -1,0 +1,178 @@
+//! The replay service: scores and files of the runs under one root, for callers whose token opens them.
+
+mod access;
+mod query;
+
+use std::io::ErrorKind;
+
+use access::{check_file, check_folder};
+use aftermath_archive::{History, Run, segment};
+use aftermath_proto::grpc::replay_service_server::{
+    ReplayService, ReplayServiceServer, SERVICE_NAME,
+};
+use aftermath_proto::*;
+use aftermath_rpc::{Grant, Listener, Token};
+use aftermath_score::Dimension;
+use query::Checked;
+use tokio::sync::mpsc;
+use tokio_stream::wrappers::ReceiverStream;
+use tokio_util::sync::CancellationToken;
+use tonic::{Request, Response, Status, Streaming};
+
+use crate::CHUNK_BYTES;
+
+/// Room for a suite of many cases.
+const MAX_REQUEST_BYTES: usize = 64 << 20;
+
+type Answer<T> = Result<Response<T>, Status>;
+
+struct Service {
+    root: Run,
+    token: Option<Token>,
+}
+
+pub async fn serve(
+    root: Run,
+    listener: Listener,
+    stop: CancellationToken,
+) -> Result<(), aftermath_rpc::Error> {
+    let service = ReplayServiceServer::new(Service { root, token: listener.token() })
+        .max_decoding_message_size(MAX_REQUEST_BYTES);
+    listener.serve(tonic::service::Routes::new(service), &[SERVICE_NAME], stop).await
+}
+
+#[tonic::async_trait]
+impl ReplayService for Service {
+    type StreamTrialsStream = ReceiverStream<Result<StreamTrialsResponse, Status>>;
+    type ReadFileStream = tokio_stream::Iter<std::vec::IntoIter<Result<ReadFileResponse, Status>>>;
+
+    async fn list_runs(&self, request: Request<ListRunsRequest>) -> Answer<ListRunsResponse> {
+        let (grant, root) = (self.grant(&request)?, self.root.clone());
+        let runs = blocking(move || {
+            let names = access::find_runs(&root, &grant).map_err(storage_error)?;
+            Ok(names.into_iter().map(|name| describe(&root.below(&name), name)).collect())
+        });
+        Ok(Response::new(ListRunsResponse { runs: runs.await? }))
+    }
+
+    async fn score(&self, request: Request<ScoreRequest>) -> Answer<ScoreResponse> {
+        let grant = self.grant(&request)?;
+        let ScoreRequest { query, by } = request.into_inner();
+        let query = Checked::new(query.unwrap_or_default(), &self.root, &grant)?;
+        let by = Dimension::parse_all(&by).map_err(Status::invalid_argument)?;
+        let scored = blocking(move || {
+            let summary = query.open()?.summary(&by, query.rules)?;
+            Ok(ScoreResponse {
+                text: aftermath_report::summary(&summary, query.format),
+                caveats: aftermath_report::caveats(&summary),
+            })
+        });
+        scored.await.map(Response::new)
+    }
+
+    async fn stream_trials(
+        &self,
+        request: Request<StreamTrialsRequest>,
+    ) -> Answer<Self::StreamTrialsStream> {
+        let grant = self.grant(&request)?;
+        let query =
+            Checked::new(request.into_inner().query.unwrap_or_default(), &self.root, &grant)?;
+        // A small channel makes a slow reader slow the replay down.
+        let (sender, receiver) = mpsc::channel(2);
+        let lines = sender.clone();
+        let send = move |text| {
+            lines
+                .blocking_send(Ok(StreamTrialsResponse { text }))
+                .map_err(|_| ErrorKind::BrokenPipe.into())
+        };
+        tokio::spawn(async move {
+            if let Err(status) =
+                blocking(move || Ok(query.open()?.write_trials(query.format, send)?)).await
+            {
+                drop(sender.send(Err(status)).await);
+            }
+        });
+        Ok(Response::new(ReceiverStream::new(receiver)))
+    }
+
+    async fn list_files(&self, request: Request<ListFilesRequest>) -> Answer<ListFilesResponse> {
+        let run = access::open(&self.root, &self.grant(&request)?, &request.get_ref().run)?;
+        let folder = request.into_inner().folder;
+        check_folder(&folder)?;
+        let names = blocking(move || run.store().list(&folder).map_err(storage_error)).await?;
+        Ok(Response::new(ListFilesResponse { names }))
+    }
+
+    async fn read_file(&self, request: Request<ReadFileRequest>) -> Answer<Self::ReadFileStream> {
+        let run = access::open(&self.root, &self.grant(&request)?, &request.get_ref().run)?;
+        let name = request.into_inner().name;
+        check_file(&name)?;
+        let bytes = blocking(move || run.store().get(&name).map_err(storage_error)).await?;
+        let chunks: Vec<_> = bytes
+            .chunks(CHUNK_BYTES)
+            .map(|chunk| Ok(ReadFileResponse { chunk: chunk.into() }))
+            .collect();
+        Ok(Response::new(tokio_stream::iter(chunks)))
+    }
+
+    async fn create_file(
+        &self,
+        request: Request<Streaming<CreateFileRequest>>,
+    ) -> Answer<CreateFileResponse> {
+        let grant = self.grant(&request)?;
+        let mut chunks = request.into_inner();
+        let mut file = chunks
+            .message()
+            .await?
+            .ok_or_else(|| Status::invalid_argument("the stream is empty"))?;
+        let run = access::open_to_write(&self.root, &grant, &file.run)?;
+        check_file(&file.name)?;
+        let size = usize::try_from(file.size).ok().filter(|size| *size <= segment::MAX_BYTES);
+        let size = size.ok_or_else(|| Status::invalid_argument("the file is too large"))?;
+        while let Some(next) = chunks.message().await?.filter(|_| file.chunk.len() <= size) {
+            file.chunk.extend(next.chunk);
+        }
+        if file.chunk.len() != size {
+            return Err(Status::aborted("the file does not have the size that it declares"));
+        }
+        blocking(move || run.store().create(&file.name, &file.chunk).map_err(storage_error))
+            .await?;
+        Ok(Response::new(CreateFileResponse {}))
+    }
+}
+
+impl Service {
+    fn grant<T>(&self, request: &Request<T>) -> Result<Grant, Status> {
+        Grant::of(self.token.as_ref(), request.metadata())
+    }
+}
+
+fn describe(run: &Run, name: String) -> RunInfo {
+    match History::read(run, |_, _| {}) {
+        Ok(history) => RunInfo {
+            name,
+            telemetry: history.digest(),
+            planned: history.units(),
+            done: history.units_done,
+            problem: String::new(),
+        },
+        Err(error) => RunInfo { name, problem: error.to_string(), ..RunInfo::default() },
+    }
+}
+
+fn storage_error(error: std::io::Error) -> Status {
+    match error.kind() {
+        ErrorKind::NotFound => Status::not_found("there is no such file"),
+        ErrorKind::AlreadyExists => Status::already_exists("the file exists"),
+        _ => {
+            tracing::warn!("the archive's storage failed: {error}");
+            Status::unavailable(format!("the server's storage failed: {error}"))
+        }
+    }
+}
+
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Status> + Send + 'static,
+) -> Result<T, Status> {
+    tokio::task::spawn_blocking(work).await.map_err(|error| Status::internal(error.to_string()))?
+}
