@@ -27,7 +27,7 @@ pub use options::Options;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("AFTERMATH_TOKEN is not set; give the operator the replay service's token")]
+    #[error("AFTERMATH_TOKEN is not set")]
     NoToken,
     #[error("cannot read `{}`", path.display())]
     Read { path: PathBuf, source: std::io::Error },
@@ -37,7 +37,7 @@ pub enum Error {
     Certificate(#[from] rcgen::Error),
     #[error("cannot load the built-in cases")]
     BuiltIn(#[from] aftermath_suite::Error),
-    #[error("cannot find a cluster; install the operator with the Helm chart, or set KUBECONFIG")]
+    #[error("cannot find a cluster")]
     NoCluster(#[source] kube::Error),
     #[error("a call to the Kubernetes API failed")]
     Api(#[from] kube::Error),

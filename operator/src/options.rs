@@ -14,41 +14,41 @@ use crate::tls::Authority;
 /// The replay service's token is read from AFTERMATH_TOKEN.
 #[derive(Clone, Debug, clap::Args)]
 pub struct Options {
-    /// The image that new Sweeps run.
+    /// The image that new Sweeps run
     #[arg(long)]
     pub image: String,
-    /// Another image that a Sweep may ask for. A final `*` matches any ending.
+    /// Another image that a Sweep may ask for. A final `*` matches any ending
     #[arg(long, value_name = "IMAGE")]
     pub allow_image: Vec<String>,
-    /// When nodes pull the image.
+    /// When nodes pull the image
     #[arg(long, value_name = "POLICY", default_value = "IfNotPresent",
           value_parser = ["Always", "IfNotPresent", "Never"])]
     pub image_pull_policy: String,
-    /// A registry's Secret, looked for in each Sweep's namespace.
+    /// A registry's Secret, looked for in each Sweep's namespace
     #[arg(long, value_name = "NAME")]
     pub image_pull_secret: Vec<String>,
-    /// The replay service, through which coordinators write their runs.
+    /// The replay service, through which coordinators write their runs
     #[arg(long, value_name = "URL")]
     pub archive: String,
-    /// Run the Sweeps of this namespace. Without it, of all namespaces.
+    /// Run the Sweeps of this namespace. Without it, of all namespaces
     #[arg(long, value_name = "NAMESPACE")]
     pub watch: Vec<String>,
-    /// A variable for every coordinator and worker.
+    /// A variable for every coordinator and worker
     #[arg(long, value_name = "NAME=VALUE", value_parser = variable)]
     pub pod_env: Vec<(String, String)>,
-    /// Requests and limits for the pods of a Sweep that gives none.
+    /// Requests and limits for the pods of a Sweep that gives none
     #[arg(long, value_name = "JSON", default_value = "{}", value_parser = resources)]
     pub pod_resources: Resources,
-    /// Give each Sweep a NetworkPolicy, which lets in the operator from this namespace.
+    /// Give each Sweep a NetworkPolicy, which lets in the operator from this namespace
     #[arg(long, value_name = "NAMESPACE")]
     pub network_policy: Option<String>,
-    /// Serve coordinators over TLS, with certificates from this authority (PEM).
+    /// Serve coordinators over TLS, with certificates from this authority (PEM)
     #[arg(long, value_name = "FILE", requires = "issuer_key")]
     pub issuer_cert: Option<PathBuf>,
-    /// The authority's key (PEM).
+    /// The authority's key (PEM)
     #[arg(long, value_name = "FILE", requires = "issuer_cert")]
     pub issuer_key: Option<PathBuf>,
-    /// Where to serve gRPC health.
+    /// Where to serve gRPC health
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7070")]
     pub listen: SocketAddr,
 }

@@ -1,6 +1,7 @@
 //! `aftermath serve`: the farm's services, each as a process of its own.
 
 mod coordinator;
+mod operator;
 mod outcome;
 mod replay;
 mod worker;
@@ -17,6 +18,8 @@ pub enum Command {
     Worker(worker::Args),
     /// Score and serve the runs under one root
     Replay(replay::Args),
+    /// Run the Sweeps of a Kubernetes cluster; the Helm chart starts this
+    Operator(aftermath_operator::Options),
 }
 
 impl Command {
@@ -25,6 +28,7 @@ impl Command {
             Self::Coordinator(args) => coordinator::run(args, spans),
             Self::Worker(args) => worker::run(args, spans),
             Self::Replay(args) => replay::run(args),
+            Self::Operator(options) => operator::run(options),
         }
     }
 }
