@@ -5,7 +5,7 @@
 
 use std::path::{Component, Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::{fs, io};
 
 use aftermath_spec::workflow::{Action, FileEdit};
@@ -62,6 +62,9 @@ const ENVIRONMENT: [(&str, &str); 11] = [
 const SETTINGS: [&str; 4] =
     ["maintenance.auto=false", "gc.auto=0", "core.fsync=none", "protocol.allow=never"];
 
+/// Given a bare name and a cleared environment, `Command` forks the whole worker, which is several times slower.
+static PROGRAM: LazyLock<Option<PathBuf>> = LazyLock::new(|| which::which("git").ok());
+
 pub(crate) struct Repository {
     dir: TempDir,
     /// SQLite reduces a function's error to text, so one that is the machine's waits here.
@@ -69,7 +72,7 @@ pub(crate) struct Repository {
 }
 
 pub fn is_installed() -> bool {
-    Command::new("git").arg("--version").output().is_ok_and(|output| output.status.success())
+    PROGRAM.is_some()
 }
 
 impl Repository {
@@ -180,7 +183,8 @@ impl Repository {
     }
 
     fn git(&self, args: &[impl AsRef<str>]) -> io::Result<Result<String, String>> {
-        let mut command = Command::new("git");
+        let mut command =
+            Command::new(PROGRAM.as_ref().ok_or_else(|| io::Error::other("it is not installed"))?);
         command
             .args(SETTINGS.iter().flat_map(|setting| ["-c", setting]))
             .args(args.iter().map(AsRef::as_ref));
