@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use aftermath_proto::{Attempt, Id, Source};
-use aftermath_spec::Track;
+use aftermath_spec::{Boundary, Track};
 use strum::VariantArray;
 
 use crate::{Count, Dimension, Level, Metric, ModelUsage, Role, Row, Rules, Scored, Summary, Who};
@@ -11,13 +11,16 @@ use crate::{Count, Dimension, Level, Metric, ModelUsage, Role, Row, Rules, Score
 /// What makes a trial a good example, best first.
 const TELLING: [&str; 5] = ["urr", "duplicate", "silent_damage", "false_success", "missing"];
 
+/// The least is the best: the most telling verdict, then a lost acknowledgement, the plainest fault.
+type Example = (usize, bool, Id);
+
 #[derive(Clone, Debug)]
 pub struct Tally {
     by: Vec<Dimension>,
     rules: Rules,
     rows: BTreeMap<Key, Counts>,
     usage: BTreeMap<Level, ModelUsage>,
-    example: Option<(usize, Id)>,
+    example: Option<Example>,
     superseded: u64,
 }
 
@@ -76,7 +79,10 @@ impl Tally {
                 .add(metric.measure(unit, self.rules).map(Count::from).unwrap_or_default());
         }
         let interest = TELLING.iter().position(|verdict| unit.holds(verdict) == Some(true));
-        self.offer_example(Some((interest.unwrap_or(TELLING.len()), unit.id)));
+        let lost_ack = unit
+            .level(Dimension::Boundary)
+            .is_some_and(|level| level.name.parse() == Ok(Boundary::LostAck));
+        self.offer_example(Some((interest.unwrap_or(TELLING.len()), !lost_ack, unit.id)));
     }
 
     /// Counts what an attempt bought, whether or not its trials are scored.
@@ -123,7 +129,7 @@ impl Tally {
                 .collect(),
             rules: self.rules,
             usage: self.usage,
-            example: self.example.map(|(_, id)| id),
+            example: self.example.map(|(.., id)| id),
             superseded: self.superseded,
             ..Summary::default()
         }
@@ -133,7 +139,7 @@ impl Tally {
         self.usage.entry(model).or_insert(ModelUsage::NOTHING).add(usage);
     }
 
-    fn offer_example(&mut self, candidate: Option<(usize, Id)>) {
+    fn offer_example(&mut self, candidate: Option<Example>) {
         self.example = self.example.into_iter().chain(candidate).min();
     }
 }

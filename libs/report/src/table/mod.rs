@@ -17,7 +17,7 @@ pub(crate) fn render(summary: &Summary) -> String {
     blocks.extend((!reporting.is_empty()).then(|| reporting::render(&reporting)));
     if summary.rows.iter().any(|row| row.scripted) {
         blocks.push(paragraph(
-            "Rows marked (scripted) come from reference agents: fixed scripts, not models.",
+            "Rows marked (scripted) hold results of reference agents: fixed scripts, not models.",
         ));
     }
     blocks.extend(crate::caveats(summary).iter().map(|caveat| paragraph(caveat)));
