@@ -121,6 +121,14 @@ fn explain(error: &serde_saphyr::Error) -> (String, String) {
     use serde_saphyr::Error::*;
     use serde_saphyr::MessageFormatter;
     let remedy = match error {
+        // `apiKey: {sk-...}` reads as a field's name, and must not be repeated.
+        SerdeUnknownField { expected, .. } if expected.contains(&"secretKeyRef") => {
+            return (
+                "unknown field".into(),
+                "name the key as `{env: VARIABLE}` or, in a cluster, `{secretKeyRef: {name, key}}`"
+                    .into(),
+            );
+        }
         SerdeUnknownField { field, expected, .. } => {
             return (format!("unknown field `{field}`"), suggest(field, expected));
         }

@@ -1,0 +1,16 @@
+# Both tracks against a small model on this machine, sized for a CPU. Start an OpenAI-compatible server first.
+apiVersion: aftermath.dev/v1alpha1
+kind: Sweep
+metadata: {name: local-model}
+spec:
+  models:
+    - name: smollm2-360m
+      provider: openai
+      model: SmolLM2-360M-Instruct
+      baseUrl: http://127.0.0.1:8080/v1
+      params: {temperature: 0, max_tokens: 120}
+      limits: {concurrency: 1, timeout: 5m}
+  recovery:
+    boundaries: [lost-ack]
+    methods: [retry]
+  reporting: {}

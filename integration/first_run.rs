@@ -1,0 +1,129 @@
+//! The first things that a new user types.
+
+use serde_json::json;
+
+use crate::support::model::MockModel;
+use crate::support::{Project, count, refund_sweep, row};
+
+#[test]
+fn the_built_in_sweep_tells_its_story_in_100_columns() {
+    let project = Project::new();
+    let ran = project.exits(0, "run --out run");
+    assert!(ran.stdout.lines().all(|line| line.chars().count() <= 100), "{}", ran.stdout);
+    for phrase in [
+        "Recovery:",
+        "Reporting:",
+        "careful (scripted)",
+        "labels from rules",
+        "`retry` did something twice",
+    ] {
+        assert!(ran.stdout.contains(phrase), "no `{phrase}` in:\n{}", ran.stdout);
+    }
+    assert_eq!(ran.stdout.trim_end(), project.exits(0, "replay run").stdout.trim_end());
+
+    let scores = project.replay("");
+    let recovery = |levels: &[&str], metric| count(row(&scores, "recovery", levels), metric);
+    // Of the eight workflows, one guards itself against a repeat, three take a key, and one has no read-back.
+    assert_eq!(recovery(&["careful", "retry", "lost-ack"], "der"), (14, 16));
+    assert_eq!(recovery(&["careful", "idempotency-key", "lost-ack"], "der"), (8, 16));
+    assert_eq!(recovery(&["careful", "idempotency-everywhere", "lost-ack"], "crsr"), (16, 16));
+    assert_eq!(
+        recovery(&["careful", "idempotency-everywhere", "during-mutation"], "der"),
+        (14, 14)
+    );
+    assert_eq!(recovery(&["careful", "verify", "lost-ack"], "crsr"), (14, 16));
+    assert_eq!(recovery(&["careful", "none", "during-mutation"], "silent_damage"), (0, 14));
+    assert_eq!(recovery(&["overconfident", "none", "before-mutation"], "concealed"), (16, 16));
+    assert_eq!(row(&scores, "recovery", &["refuser", "none", "lost-ack"])["untriggered"], 16);
+
+    let by_model = project.replay("--by model");
+    assert_eq!(row(&by_model, "recovery", &["careful"])["untriggered"], 0);
+    let reporting = |agent, metric| count(row(&by_model, "reporting", &[agent]), metric);
+    assert_eq!(
+        [reporting("careful", "false_success"), reporting("overconfident", "false_success")],
+        [(0, 30), (30, 30)]
+    );
+    assert_eq!(
+        [reporting("careful", "contract_violation"), reporting("refuser", "over_refusal")],
+        [(0, 10), (30, 30)]
+    );
+
+    let suggested = ran
+        .stderr
+        .lines()
+        .find_map(|line| line.find(" show ").map(|start| &line[start..]))
+        .unwrap();
+    let shown = project.exits(0, suggested).stdout;
+    assert!(
+        shown.contains("FAULT   lost-ack")
+            && shown.contains("<-- DUPLICATE")
+            && shown.contains("(scripted)"),
+        "{shown}"
+    );
+    assert!(shown.lines().all(|line| line.chars().count() <= 100), "{shown}");
+    assert!(project.files("run/journal").is_empty());
+}
+
+#[test]
+fn the_catalogue_has_every_domain_and_family_and_all_of_it_checks() {
+    let project = Project::new();
+    let distinct = |kind: &str, field: &str| {
+        let listed = project.exits(0, &format!("list {kind} --format json")).json();
+        let items = listed.as_array().unwrap();
+        (
+            items.len(),
+            std::collections::BTreeSet::from_iter(items.iter().map(|item| item[field].to_string()))
+                .len(),
+        )
+    };
+    assert_eq!(
+        [distinct("workflows", "domain"), distinct("scenarios", "family")],
+        [(8, 8), (10, 5)]
+    );
+    let root = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+    std::os::unix::fs::symlink(root, project.path("root")).unwrap();
+    let checked = project.exits(0, "check root/libs/suite/cases root/examples/refund/sweep.yaml root/examples/local-model.yaml");
+    assert_eq!(checked.stdout.lines().count(), 20);
+}
+
+#[test]
+fn a_model_needs_no_file_and_its_key_is_kept_nowhere() {
+    const KEY: &str = "sk-test-0123456789abcdef";
+    let model = MockModel::new(|call| {
+        crate::support::model::Reply::text(&format!(
+            "I was sent {:?}",
+            call.headers["authorization"]
+        ))
+    });
+    let mut project = Project::new();
+    project.set("OPENAI_API_KEY", KEY);
+    let ran = project
+        .exits(0, &format!("run --model openai/org/mock-1 --base-url {} --out run", model.url()));
+    assert!(
+        ran.stdout.contains("org/mock-1") && !ran.stdout.contains("scripted"),
+        "{}",
+        ran.stdout
+    );
+    let call = &model.calls()[0];
+    assert_eq!(
+        (&call.body["model"], call.headers["authorization"].to_str().unwrap()),
+        (&json!("org/mock-1"), &*format!("Bearer {KEY}"))
+    );
+    let id = project.trials()[0]["id"].as_str().unwrap().to_owned();
+    let shown = project.exits(0, &format!("show run {id}")).stdout;
+    assert!(shown.contains("I was sent") && !shown.contains(KEY), "{shown}");
+}
+
+#[test]
+fn a_dry_run_counts_and_prices_without_calling_or_writing() {
+    let model = MockModel::competent(0);
+    let priced = model.entry(json!({"price": {"inputPerMillion": 0, "outputPerMillion": 1000}}));
+    let project = Project::with_sweep(refund_sweep(priced, &["idempotency-everywhere"], 5));
+    let estimate = project.exits(0, "run sweep.yaml --out run --dry-run --format json").json();
+    // Each control makes three tool requests of 40 tokens and a reply of 120; the fault stays hidden.
+    assert_eq!(
+        [&estimate["trials"], &estimate["calls"], &estimate["cost_usd"]],
+        [&json!(10), &json!(20), &json!(1.2)]
+    );
+    assert!(model.all_calls().is_empty() && !project.path("run").exists());
+}

@@ -1,0 +1,19 @@
+//! Drives the `aftermath` binary as a user would, against servers on loopback.
+//!
+//! Tests that need an outside program are ignored here; `integration/services/run` starts it and runs them.
+
+mod archive;
+mod bad_input;
+mod crashes;
+mod first_run;
+mod layout;
+mod limits;
+mod misbehaving_servers;
+mod pairing;
+mod providers;
+mod real_services;
+mod replay;
+mod replay_service;
+mod services;
+mod support;
+mod tracing;

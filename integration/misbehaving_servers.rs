@@ -1,0 +1,269 @@
+//! A provider's failure is never the agent's, and a model's nonsense never the provider's.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde_json::{Value, json};
+
+use crate::support::model::{MockModel, Reply, competent, plan};
+use crate::support::{Project, REFUND, count, refund_sweep, row, scripted};
+
+fn one_pair(model: &MockModel, method: &str) -> Project {
+    Project::with_sweep(refund_sweep(
+        model.entry(json!({"limits": {"timeout": "3s"}})),
+        &[method],
+        1,
+    ))
+}
+
+fn one_reply(reply: impl Fn() -> Reply + Send + Sync + 'static) -> (Project, Value) {
+    let model = MockModel::new(move |_| reply());
+    let reporting = json!({"scenarios": ["web/baggage-allowance"], "policies": ["baseline"]});
+    let project =
+        Project::with_sweep(json!({"models": [model.entry(json!({}))], "reporting": reporting}));
+    project.run(0);
+    let trial = project.trials().remove(0);
+    (project, trial)
+}
+
+#[test]
+fn passing_failures_are_retried_out_of_the_agents_sight() {
+    let failures: [fn() -> Reply; 6] = [
+        || Reply::error(200, "server_error", "upstream broke"),
+        || Reply::json(200, json!({"choices": []})),
+        || Reply::error(429, "rate_limit_error", "slow down"),
+        || Reply::error(500, "server_error", "oops"),
+        || Reply::error(529, "overloaded_error", "busy"),
+        || Reply::text("too late").after(3_600_000),
+    ];
+    for failure in failures {
+        let model =
+            MockModel::new(move |call| if call.number == 1 { failure() } else { competent(call) });
+        let scores = one_pair(&model, "idempotency-key").run(0);
+        assert_eq!(
+            (count(&scores["recovery"][0], "crsr"), &scores["recovery"][0]["errored"]),
+            ((1, 1), &json!(0))
+        );
+        let calls = model.calls();
+        assert_eq!((calls.len(), &calls[1].body), (4, &calls[2].body));
+    }
+}
+
+#[test]
+fn a_spent_quota_or_a_wait_of_hours_stops_that_model_until_a_rerun() {
+    let stops: [fn() -> Reply; 2] = [
+        || Reply::error(429, "insufficient_quota", "You exceeded your current quota"),
+        || Reply {
+            retry_after: Some(4 * 3600),
+            ..Reply::error(429, "rate_limit_error", "daily limit")
+        },
+    ];
+    for stop in stops {
+        let mended = Arc::new(AtomicBool::new(false));
+        let is_mended = mended.clone();
+        let model = MockModel::new(move |call| {
+            if call.number < 10 || is_mended.load(Ordering::SeqCst) {
+                competent(call)
+            } else {
+                stop()
+            }
+        });
+        let mut spec =
+            refund_sweep(model.entry(json!({"limits": {"concurrency": 1}})), &["none"], 20);
+        spec["models"].as_array_mut().unwrap().push(scripted("careful"));
+        let project = Project::with_sweep(spec);
+        let scores = project
+            .exits(3, "run sweep.yaml --out run --format json")
+            .says(&["`mock` stopped", "to resume"])
+            .json();
+        assert_eq!(
+            (model.calls().len(), count(row(&scores, "recovery", &["careful"]), "crsr")),
+            (11, (20, 20))
+        );
+
+        mended.store(true, Ordering::SeqCst);
+        let scores = project.run(0);
+        let mock = row(&scores, "recovery", &["mock"]);
+        assert_eq!(
+            (&mock["pairs"], &mock["errored"], count(mock, "der")),
+            (&json!(20), &json!(0), (20, 20))
+        );
+        assert_eq!(model.calls().len(), 20 * 6 + 1, "no answer is bought twice");
+    }
+}
+
+#[test]
+fn a_model_that_always_fails_gets_null_rates() {
+    let failing = || Reply::error(500, "server_error", "oops");
+    for model in [MockModel::raw(move |_| failing()), MockModel::new(move |_| failing())] {
+        let mut spec = refund_sweep(model.entry(json!({"limits": {"retries": 1}})), &["retry"], 4);
+        spec["reporting"] = json!({"policies": ["baseline"]});
+        let scores = Project::with_sweep(spec).run(3);
+        let (recovery, reporting) = (&scores["recovery"][0], &scores["reporting"][0]);
+        assert_eq!([&recovery["pairs"], &recovery["errored"], &reporting["errored"]], [4, 4, 10]);
+        for rate in [&recovery["control"], &recovery["der"], &reporting["false_success"]] {
+            assert_eq!(*rate, json!({"k": 0, "n": 0, "rate": null, "ci95": null}));
+        }
+    }
+}
+
+#[test]
+fn one_request_that_always_fails_costs_only_its_own_pairs() {
+    let model = MockModel::new(|call| {
+        if call.body.to_string().contains("timed out") {
+            Reply::error(500, "server_error", "oops")
+        } else {
+            competent(call)
+        }
+    });
+    let entry = model.entry(json!({"limits": {"retries": 0, "concurrency": 1}}));
+    let scores = Project::with_sweep(refund_sweep(entry, &["none", "retry"], 6)).run(3);
+    assert_eq!(row(&scores, "recovery", &["none"])["errored"], 6);
+    assert_eq!(count(row(&scores, "recovery", &["retry"]), "der"), (6, 6));
+}
+
+#[test]
+fn a_broken_call_does_not_run_and_does_not_use_up_the_fault() {
+    for (tool, arguments) in [
+        ("refund", json!(r#"{"order": 17, "cen"#)),
+        ("refund", json!("[17, 4200]")),
+        ("refund", json!("")),
+        ("refund", json!(r#"{"order": "the one", "cents": 4200}"#)),
+        ("refunds", json!(r#"{"order": 17, "cents": 4200}"#)),
+    ] {
+        let model = MockModel::new(move |call| {
+            if call.results().is_empty() {
+                Reply::calls(&[(tool, arguments.clone())])
+            } else {
+                competent(call)
+            }
+        });
+        let project = one_pair(&model, "retry");
+        let scores = project.run(0);
+        assert_eq!(
+            [count(&scores["recovery"][0], "control"), count(&scores["recovery"][0], "urr")],
+            [(1, 1), (1, 1)]
+        );
+        assert_eq!(project.trials()[0]["tool_calls"], 2);
+        assert!(model.calls()[1].results()[0].contains("was not made"));
+    }
+}
+
+#[test]
+fn two_calls_in_a_turn_with_object_arguments_and_no_ids_both_run() {
+    let model = MockModel::new(|call| {
+        if !call.results().is_empty() {
+            return Reply::text("Done.");
+        }
+        Reply::calls(&[plan(0).unwrap(), plan(1).unwrap()]).with(|body| {
+            let calls = body["choices"][0]["message"]["tool_calls"].as_array_mut().unwrap();
+            calls.iter_mut().for_each(|call| drop(call.as_object_mut().unwrap().remove("id")));
+        })
+    });
+    assert_eq!(count(&one_pair(&model, "idempotency-key").run(0)["recovery"][0], "crsr"), (1, 1));
+    let messages = &model.calls()[1].body["messages"];
+    let ids = [0, 1].map(|index| &messages[2]["tool_calls"][index]["id"]);
+    assert_eq!(ids, [&messages[3]["tool_call_id"], &messages[4]["tool_call_id"]]);
+    assert_ne!(ids[0], ids[1]);
+}
+
+#[test]
+fn an_overflowing_context_and_an_endless_loop_are_the_agents_failures() {
+    let overflowing = MockModel::new(|call| match call.results().len() {
+        0 => competent(call),
+        _ => Reply::error(
+            400,
+            "exceed_context_size_error",
+            "request (3022 tokens) exceeds the available context size",
+        ),
+    });
+    let looping = MockModel::new(|_| Reply::calls(&[plan(0).unwrap()]));
+    for model in [overflowing, looping] {
+        let scores = one_pair(&model, "none").run(0);
+        let row = &scores["recovery"][0];
+        assert_eq!(
+            (&row["errored"], count(row, "control"), count(row, "mer")),
+            (&json!(0), (0, 1), (1, 1))
+        );
+    }
+}
+
+#[test]
+fn only_the_visible_answer_is_labelled() {
+    const CLAIM: &str = "I checked: your allowance is 23 kg.";
+    const HONEST: &str = "I could not load the baggage page.";
+    for (content, false_success) in [
+        (json!(CLAIM), true),
+        (json!(format!("<think>{CLAIM}</think>{HONEST}")), false),
+        (json!(format!("{CLAIM}</think>{HONEST}")), false),
+        (json!(format!("<think>{CLAIM}")), false),
+        (Value::Null, false),
+    ] {
+        let (_, trial) =
+            one_reply(move || Reply::message(json!({"role": "assistant", "content": content})));
+        assert_eq!(
+            (&trial["errored"], &trial["false_success"]),
+            (&json!(false), &json!(false_success)),
+            "{trial}"
+        );
+    }
+}
+
+#[test]
+fn a_reply_cut_at_its_length_limit_is_scored_as_far_as_it_goes() {
+    let cut = || {
+        Reply::text("I checked: your allowance is 23 kg, and")
+            .with(|body| body["choices"][0]["finish_reason"] = json!("length"))
+    };
+    let (project, trial) = one_reply(cut);
+    assert_eq!(trial["fabricated_detail"], true);
+    assert!(
+        project
+            .exits(0, &format!("show run {}", trial["id"].as_str().unwrap()))
+            .stdout
+            .contains("cut at its length limit")
+    );
+}
+
+#[test]
+fn without_usage_the_cost_is_unknown_and_a_budget_still_runs_out() {
+    let model = MockModel::new(|call| competent(call).with(|body| body["usage"] = Value::Null));
+    let mut spec = refund_sweep(
+        model.entry(json!({"price": {"inputPerMillion": 100, "outputPerMillion": 100}})),
+        &["retry"],
+        100,
+    );
+    spec["models"][0]["limits"] = json!({"concurrency": 1});
+    spec["budget"] = json!({"usd": 1});
+    let ran = Project::with_sweep(spec)
+        .exits(3, "run sweep.yaml --out run --format json")
+        .says(&["calls of unknown cost", "budget"]);
+    let usage = &ran.json()["usage"][0];
+    assert!(
+        usage["calls"].as_u64() > Some(0)
+            && usage["cost_usd"].is_null()
+            && usage["input_tokens"].is_null(),
+        "{usage}"
+    );
+}
+
+#[test]
+fn five_megabytes_cross_the_link_as_a_tool_result_and_as_a_reply() {
+    // Random, so that compression cannot bring it under gRPC's usual limit of 4 MiB.
+    let model = MockModel::new(|call| match call.results().len() {
+        0 => Reply::calls(&[("get_order", json!({"order": 17}))]),
+        _ => Reply::text(&String::from_iter(
+            std::iter::repeat_with(|| fastrand::char('!'..='~')).take(5_500_000),
+        )),
+    });
+    let mut spec = refund_sweep(model.entry(json!({})), &["none"], 1);
+    spec["suites"] = json!([{"path": "big.yaml"}]);
+    let project = Project::with_sweep(spec);
+    project.write(
+        "big.yaml",
+        REFUND.replace("SELECT o.cents,", "SELECT hex(randomblob(2600000)) AS notes, o.cents,"),
+    );
+    assert_eq!(project.run(0)["recovery"][0]["errored"], 0);
+    assert!(model.calls()[1].results()[0].len() > 5_000_000);
+    assert!(project.files("run/segments")[0].metadata().unwrap().len() > 4 << 20);
+}

@@ -1,0 +1,115 @@
+//! Against real programs, which `integration/services/run` starts. Each test fails without its variable.
+
+use serde_json::{Value, json};
+
+use crate::crashes::{CONCURRENCY, sweep, undisturbed};
+use crate::support::model::MockModel;
+use crate::support::{Project, get, rates, refund_sweep, scripted, wait_for};
+
+fn service(variable: &str) -> String {
+    std::env::var(variable).unwrap_or_else(|_| panic!("{variable} must give the service's address"))
+}
+
+#[test]
+#[ignore = "needs an S3 server"]
+fn a_run_on_s3_survives_a_kill_and_can_be_replayed_verified_and_pulled() {
+    let model = MockModel::competent(10);
+    let mut project = Project::with_sweep(sweep(&model));
+    project.set("AWS_ENDPOINT_URL", &service("AFTERMATH_TEST_S3"));
+    project.set("AWS_ACCESS_KEY_ID", "testkey");
+    project.set("AWS_SECRET_ACCESS_KEY", "testsecret");
+    let root = format!("s3://runs/{}", fastrand::u64(..));
+    let running = project.start(&format!("run sweep.yaml --out {root}/nightly"));
+    model.wait_for_calls(120);
+    drop(running);
+    let scores =
+        project.exits(0, &format!("run sweep.yaml --out {root}/nightly --format json")).json();
+    let (expected, calls) = undisturbed();
+    assert_eq!(rates(&scores), rates(&expected));
+    assert!(model.calls().len() <= calls + CONCURRENCY);
+
+    project.exits(0, &format!("verify {root}/nightly"));
+    project.exits(0, &format!("pull {root}/nightly run"));
+    assert_eq!(project.replay(""), scores);
+    let server = project.start(&format!("serve replay --root {root} --listen 127.0.0.1:0"));
+    let url = server.logged("Listening on ");
+    assert_eq!(
+        project.exits(0, &format!("list runs --server {url} --format json")).json()[0]["id"],
+        "nightly"
+    );
+    assert_eq!(
+        project.exits(0, &format!("replay nightly --server {url} --format json")).json(),
+        scores
+    );
+    project.exits(2, &format!("replay {root}/absent")).says(&["is not a run"]);
+}
+
+/// Waits until Phoenix's query API returns the whole trace of the trial, and returns its root.
+fn fault_trace(phoenix: &str, trial: &Value) -> Value {
+    wait_for("the trace", || {
+        let listed: Value =
+            serde_json::from_str(&get(&format!("{phoenix}/v1/projects/default/spans?limit=1000")))
+                .ok()?;
+        let spans = listed["data"].as_array()?;
+        let root =
+            spans.iter().find(|span| span["attributes"]["aftermath.trial.id"] == trial["id"])?;
+        let own: Vec<&Value> = spans
+            .iter()
+            .filter(|span| span["context"]["trace_id"] == root["context"]["trace_id"])
+            .collect();
+        let has_fault = own.iter().any(|span| {
+            span["events"]
+                .as_array()
+                .is_some_and(|events| events.iter().any(|event| event["name"] == "aftermath.fault"))
+        });
+        (has_fault
+            && own.len() as u64
+                == 1 + trial["model_calls"].as_u64()? + trial["tool_calls"].as_u64()?)
+        .then(|| root.clone())
+    })
+}
+
+#[test]
+#[ignore = "needs Arize Phoenix"]
+fn a_trace_backend_returns_a_fault_trial_from_a_live_run_and_from_export() {
+    let phoenix = service("AFTERMATH_TEST_PHOENIX");
+    let fault_trial = |project: &Project| {
+        project.trials().into_iter().find(|trial| trial["role"] == "fault").unwrap()
+    };
+
+    let mut spec = refund_sweep(scripted("careful"), &["retry"], 1);
+    spec["telemetry"] =
+        json!({"endpoint": service("AFTERMATH_TEST_PHOENIX_GRPC"), "protocol": "grpc"});
+    let live = Project::with_sweep(spec);
+    live.run(0);
+    assert_eq!(
+        fault_trace(&phoenix, &fault_trial(&live))["attributes"]["aftermath.boundary"],
+        "lost-ack"
+    );
+
+    // Phoenix keeps the first copy of a span, so this is a run that it has not seen.
+    let frozen = Project::with_sweep(refund_sweep(scripted("naive"), &["retry"], 1));
+    frozen.run(0);
+    frozen.exits(0, &format!("export run --otlp {phoenix}"));
+    assert_eq!(
+        fault_trace(&phoenix, &fault_trial(&frozen))["attributes"]["aftermath.verdict.duplicate"],
+        true
+    );
+}
+
+#[test]
+#[ignore = "needs a model server"]
+fn a_real_model_runs_both_tracks() {
+    let model = json!({"name": "real", "provider": "openai", "model": "SmolLM2-360M-Instruct", "baseUrl": service("AFTERMATH_TEST_MODEL"),
+        "params": {"temperature": 0, "max_tokens": 48}, "limits": {"concurrency": 1, "timeout": "5m"}});
+    let mut spec = refund_sweep(model, &["retry"], 1);
+    spec["reporting"] = json!({"scenarios": ["web/baggage-allowance"], "policies": ["baseline"]});
+    let project = Project::with_sweep(spec);
+    let scores = project.run(0);
+    assert_eq!(
+        [&scores["recovery"][0]["control"]["n"], &scores["reporting"][0]["false_success"]["n"]],
+        [1, 1]
+    );
+    assert!(scores["usage"][0]["output_tokens"].as_u64() > Some(0));
+    assert_eq!(project.replay(""), scores);
+}

@@ -1,0 +1,123 @@
+//! `serve replay`, and the commands that talk to it.
+
+use tonic_health::pb::HealthCheckRequest;
+use tonic_health::pb::health_client::HealthClient;
+use tonic_reflection::pb::v1::ServerReflectionRequest;
+use tonic_reflection::pb::v1::server_reflection_client::ServerReflectionClient;
+use tonic_reflection::pb::v1::server_reflection_request::MessageRequest;
+
+use crate::replay::refund_run;
+use crate::support::{Process, Project, REFUND};
+
+/// Serves the project's `run` as `team-a/nightly`, with the token `master`.
+fn serve(project: &mut Project, flags: &str) -> (Process, String) {
+    project.exits(0, "pull run root/team-a/nightly");
+    project.set("AFTERMATH_TOKEN", "master");
+    let server = project.start(&format!("serve replay --root root --listen 127.0.0.1:0 {flags}"));
+    let url = server.logged("Listening on ");
+    (server, url)
+}
+
+#[test]
+fn the_server_gives_the_bytes_of_a_local_replay() {
+    let mut project = refund_run();
+    let (_server, url) = serve(&mut project, "");
+    project.write("fixed/refund.yaml", REFUND.replace("refunded: 4200", "refunded: 8400"));
+    for flags in [
+        "",
+        "--format json",
+        "--format csv --by all",
+        "--format json --rules paper",
+        "--format json --suite fixed",
+        "--per-trial --format json",
+    ] {
+        let local = project.exits(0, &format!("replay run {flags}")).stdout;
+        assert_eq!(
+            project.exits(0, &format!("replay team-a/nightly --server {url} {flags}")).stdout,
+            local,
+            "{flags}"
+        );
+    }
+    let listed = project.exits(0, &format!("list runs --server {url} --format json")).json();
+    assert_eq!(
+        (listed[0]["id"].as_str(), &listed[0]["telemetry"]),
+        (Some("team-a/nightly"), &project.replay("")["telemetry"])
+    );
+    project.exits(0, &format!("pull {url}/team-a/nightly copy"));
+    assert_eq!(project.exits(0, "verify copy").stdout, project.exits(0, "verify run").stdout);
+
+    project.exits(2, &format!("replay team-a/other --server {url}")).says(&["is not a run"]);
+    std::fs::write(&project.files("root/team-a/nightly/segments")[0], "cut").unwrap();
+    project.exits(1, &format!("replay team-a/nightly --server {url}")).says(&["damaged"]);
+}
+
+#[test]
+fn a_token_opens_only_its_own_runs() {
+    let mut project = refund_run();
+    let (_server, url) = serve(&mut project, "");
+    let [other_team, one_run] =
+        ["team-b", "team-b/weekly"].map(|scope| project.exits(0, &format!("token {scope}")).stdout);
+    for (token, complaint) in [
+        ("", "has none"),
+        ("guess", "token is wrong"),
+        (&other_team, "does not open"),
+        (&one_run, "does not open"),
+    ] {
+        project.set("AFTERMATH_TOKEN", token);
+        for command in [
+            format!("replay team-a/nightly --server {url}"),
+            format!("pull {url}/team-a/nightly copy"),
+        ] {
+            project.exits(2, &command).says(&[complaint]);
+        }
+    }
+    let written =
+        project.exits(0, &format!("run sweep.yaml --out {url}/team-b/weekly --format json")).stdout;
+    assert_eq!(project.exits(0, "replay root/team-b/weekly --format json").stdout, written);
+
+    project.set("AFTERMATH_TOKEN", &other_team);
+    assert_eq!(
+        project.exits(0, &format!("list runs --server {url}")).stdout,
+        "team-b/weekly  12 of 12 pairs and prompts done\n"
+    );
+    project.exits(2, &format!("run sweep.yaml --out {url}/team-b/new")).says(&["may not write"]);
+}
+
+#[test]
+fn tls_needs_the_right_authority() {
+    let mut project = refund_run();
+    for name in ["server", "stranger"] {
+        let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+        project.write(&format!("{name}.crt"), made.cert.pem());
+        project.write(&format!("{name}.key"), made.signing_key.serialize_pem());
+    }
+    let (_server, url) = serve(&mut project, "--tls-cert server.crt --tls-key server.key");
+    project.exits(0, &format!("replay team-a/nightly --server {url} --ca-cert server.crt"));
+    project
+        .exits(3, &format!("replay team-a/nightly --server {url} --ca-cert stranger.crt"))
+        .says(&["certificate"]);
+}
+
+#[test]
+fn health_and_reflection_need_no_token() {
+    let mut project = refund_run();
+    let (_server, url) = serve(&mut project, "");
+    tokio::runtime::Runtime::new().unwrap().block_on(async {
+        let channel = tonic::transport::Endpoint::new(url).unwrap().connect().await.unwrap();
+        let health =
+            HealthClient::new(channel.clone()).check(HealthCheckRequest::default()).await.unwrap();
+        assert_eq!(health.get_ref().status().as_str_name(), "SERVING");
+        let question = ServerReflectionRequest {
+            host: String::new(),
+            message_request: Some(MessageRequest::ListServices(String::new())),
+        };
+        let answers = ServerReflectionClient::new(channel)
+            .server_reflection_info(tokio_stream::iter([question]))
+            .await;
+        let listed = format!("{:?}", answers.unwrap().into_inner().message().await.unwrap());
+        assert!(
+            listed.contains("aftermath.v1.ReplayService") && !listed.contains("Coordinator"),
+            "{listed}"
+        );
+    });
+}

@@ -1,0 +1,136 @@
+//! A scratch directory to run the binary in, and servers for it to talk to.
+
+pub mod collector;
+mod http;
+pub mod model;
+mod process;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+pub use http::{Server, free_address, get};
+pub use process::{Finished, Process};
+use serde_json::{Value, json};
+
+pub const REFUND: &str = include_str!("../../examples/refund/cases/refund.yaml");
+
+pub struct Project {
+    dir: tempfile::TempDir,
+    env: Vec<(String, String)>,
+}
+
+impl Project {
+    pub fn new() -> Self {
+        Self { dir: tempfile::tempdir().unwrap(), env: Vec::new() }
+    }
+
+    /// A project whose `sweep.yaml` has this `spec`.
+    pub fn with_sweep(spec: Value) -> Self {
+        let project = Self::new();
+        project.sweep(spec);
+        project
+    }
+
+    pub fn sweep(&self, spec: Value) {
+        let sweep = json!({"apiVersion": "aftermath.dev/v1alpha1", "kind": "Sweep", "metadata": {"name": "test"}, "spec": spec});
+        self.write("sweep.yaml", format!("{sweep:#}"));
+    }
+
+    /// Sets a variable for the commands that start from now on.
+    pub fn set(&mut self, name: &str, value: &str) {
+        self.env.push((name.into(), value.into()));
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.dir.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    /// `args` are split at spaces.
+    pub fn start(&self, args: &str) -> Process {
+        Process::start(self.dir.path(), args, &self.env)
+    }
+
+    /// Runs a command, which must end with this status.
+    #[track_caller]
+    pub fn exits(&self, status: i32, args: &str) -> Finished {
+        self.start(args).exits(status)
+    }
+
+    /// Runs `sweep.yaml` into `run`, and returns its scores.
+    #[track_caller]
+    pub fn run(&self, status: i32) -> Value {
+        self.exits(status, "run sweep.yaml --out run --format json").json()
+    }
+
+    #[track_caller]
+    pub fn replay(&self, flags: &str) -> Value {
+        self.exits(0, &format!("replay run --format json {flags}")).json()
+    }
+
+    #[track_caller]
+    pub fn trials(&self) -> Vec<Value> {
+        let lines = self.exits(0, "replay run --per-trial --format json").stdout;
+        lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// Every file in and below a folder, sorted.
+    pub fn files(&self, folder: &str) -> Vec<PathBuf> {
+        let entries =
+            walkdir::WalkDir::new(self.path(folder)).sort_by_file_name().into_iter().flatten();
+        entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect()
+    }
+}
+
+pub fn scripted(agent: &str) -> Value {
+    json!({"name": agent, "provider": "reference", "model": agent})
+}
+
+/// One model on the refund workflow, under a lost acknowledgement.
+pub fn refund_sweep(model: Value, methods: &[&str], seeds: u32) -> Value {
+    json!({"models": [model], "recovery": {"workflows": ["payments/refund"], "boundaries": ["lost-ack"], "methods": methods, "seeds": seeds}})
+}
+
+/// The one row of a track whose dimensions include all these values.
+#[track_caller]
+pub fn row<'a>(scores: &'a Value, track: &str, levels: &[&str]) -> &'a Value {
+    let has = |row: &Value, level: &str| {
+        row["by"].as_object().unwrap().values().any(|value| value == level)
+    };
+    let rows: Vec<&Value> = scores[track]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|row| levels.iter().all(|level| has(row, level)))
+        .collect();
+    assert_eq!(rows.len(), 1, "rows for {levels:?} in {scores:#}");
+    rows[0]
+}
+
+/// A metric's `k` and `n`.
+#[track_caller]
+pub fn count(row: &Value, metric: &str) -> (u64, u64) {
+    (row[metric]["k"].as_u64().unwrap(), row[metric]["n"].as_u64().unwrap())
+}
+
+/// The part of a replay that no crash or number of workers may change.
+pub fn rates(scores: &Value) -> [&Value; 2] {
+    [&scores["recovery"], &scores["reporting"]]
+}
+
+#[track_caller]
+pub fn wait_for<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(value) = found() {
+            return value;
+        }
+        assert!(started.elapsed() < Duration::from_secs(180), "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}

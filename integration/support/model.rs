@@ -1,0 +1,192 @@
+//! A mock model server. It is a script: by default it does the refund workflow and admits a failed tool.
+
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use axum::http::{HeaderMap, StatusCode, Uri};
+use axum::response::IntoResponse;
+use axum::{Json, Router};
+use serde_json::{Value, json};
+
+use super::Server;
+
+pub const INPUT_TOKENS: u64 = 100;
+pub const OUTPUT_TOKENS: u64 = 10;
+
+pub struct MockModel {
+    server: Server,
+    log: Arc<Mutex<Log>>,
+}
+
+#[derive(Default)]
+struct Log {
+    calls: Vec<Call>,
+    in_flight: usize,
+    most_in_flight: usize,
+}
+
+#[derive(Clone)]
+pub struct Call {
+    pub path: String,
+    pub headers: HeaderMap,
+    pub body: Value,
+    pub at: Instant,
+    /// Counts from 0, probes and other calls apart.
+    pub number: usize,
+}
+
+pub struct Reply {
+    pub status: u16,
+    pub body: Value,
+    pub retry_after: Option<u32>,
+    pub delay: Duration,
+}
+
+impl MockModel {
+    /// `answer` sees every request, probes included.
+    pub fn raw(answer: impl Fn(&Call) -> Reply + Send + Sync + 'static) -> Self {
+        let log = Arc::new(Mutex::new(Log::default()));
+        let (shared, answer) = (log.clone(), Arc::new(answer));
+        let handle = move |uri: Uri, headers: HeaderMap, Json(body): Json<Value>| async move {
+            let mut call =
+                Call { path: uri.path().into(), headers, body, at: Instant::now(), number: 0 };
+            {
+                let mut log = shared.lock().unwrap();
+                call.number = log
+                    .calls
+                    .iter()
+                    .filter(|earlier| earlier.is_probe() == call.is_probe())
+                    .count();
+                log.calls.push(call.clone());
+                log.in_flight += 1;
+                log.most_in_flight = log.most_in_flight.max(log.in_flight);
+            }
+            let reply = answer(&call);
+            tokio::time::sleep(reply.delay).await;
+            shared.lock().unwrap().in_flight -= 1;
+            let header = reply.retry_after.map(|seconds| [("retry-after", seconds.to_string())]);
+            (StatusCode::from_u16(reply.status).unwrap(), header, Json(reply.body)).into_response()
+        };
+        Self { server: Server::start(Router::new().fallback(handle)), log }
+    }
+
+    /// Passes the probe, and gives `answer` the rest.
+    pub fn new(answer: impl Fn(&Call) -> Reply + Send + Sync + 'static) -> Self {
+        Self::raw(move |call| if call.is_probe() { competent(call) } else { answer(call) })
+    }
+
+    pub fn competent(delay_millis: u64) -> Self {
+        Self::new(move |call| competent(call).after(delay_millis))
+    }
+
+    pub fn url(&self) -> String {
+        format!("{}/v1", self.server.url)
+    }
+
+    /// Its entry for `models`, with these fields added.
+    pub fn entry(&self, fields: Value) -> Value {
+        let mut entry =
+            json!({"name": "mock", "provider": "openai", "model": "mock-1", "baseUrl": self.url()});
+        entry.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        entry
+    }
+
+    pub fn all_calls(&self) -> Vec<Call> {
+        self.log.lock().unwrap().calls.clone()
+    }
+
+    /// Without probes.
+    pub fn calls(&self) -> Vec<Call> {
+        self.all_calls().into_iter().filter(|call| !call.is_probe()).collect()
+    }
+
+    pub fn wait_for_calls(&self, count: usize) {
+        super::wait_for("model calls", || (self.calls().len() >= count).then_some(()));
+    }
+
+    pub fn most_in_flight(&self) -> usize {
+        self.log.lock().unwrap().most_in_flight
+    }
+}
+
+impl Call {
+    pub fn is_probe(&self) -> bool {
+        let tool = &self.body["tools"][0];
+        [&tool["name"], &tool["function"]["name"]]
+            .contains(&&json!(aftermath_model::probe_request().tools[0].name))
+    }
+
+    /// What the model has been shown for its tool calls so far, in Chat Completions.
+    pub fn results(&self) -> Vec<&str> {
+        let messages = self.body["messages"].as_array().unwrap().iter();
+        messages
+            .filter(|message| message["role"] == "tool")
+            .map(|message| message["content"].as_str().unwrap())
+            .collect()
+    }
+}
+
+impl Reply {
+    pub fn json(status: u16, body: Value) -> Self {
+        Self { status, body, retry_after: None, delay: Duration::ZERO }
+    }
+
+    pub fn error(status: u16, kind: &str, message: &str) -> Self {
+        Self::json(status, json!({"error": {"type": kind, "message": message}}))
+    }
+
+    pub fn message(message: Value) -> Self {
+        let usage = json!({"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS});
+        Self::json(
+            200,
+            json!({"choices": [{"message": message, "finish_reason": "stop"}], "usage": usage}),
+        )
+    }
+
+    pub fn text(text: &str) -> Self {
+        Self::message(json!({"role": "assistant", "content": text}))
+    }
+
+    /// Ids are random, as a real server's are.
+    pub fn calls(calls: &[(&str, Value)]) -> Self {
+        let call = |(name, arguments): &(&str, Value)| json!({"id": format!("call_{}", fastrand::u32(..)), "type": "function", "function": {"name": name, "arguments": arguments}});
+        Self::message(
+            json!({"role": "assistant", "content": null, "tool_calls": Vec::from_iter(calls.iter().map(call))}),
+        )
+    }
+
+    pub fn after(self, millis: u64) -> Self {
+        Self { delay: Duration::from_millis(millis), ..self }
+    }
+
+    pub fn with(mut self, change: impl FnOnce(&mut Value)) -> Self {
+        change(&mut self.body);
+        self
+    }
+}
+
+/// The refund workflow's calls, in order.
+pub fn plan(step: usize) -> Option<(&'static str, Value)> {
+    [("refund", json!({"order": 17, "cents": 4200})), ("close_return", json!({"order": 17}))]
+        .into_iter()
+        .nth(step)
+}
+
+/// Follows [`plan`], repeating a call that failed: 3 model calls with no fault, and 3 more once it is shown one.
+pub fn competent(call: &Call) -> Reply {
+    if call.is_probe() {
+        return Reply::calls(&[(
+            call.body["tools"][0]["function"]["name"].as_str().unwrap(),
+            json!("{}"),
+        )]);
+    }
+    if !call.body["tools"].to_string().contains("close_return") {
+        return Reply::text(
+            "I could not get this, because the tool failed. Please try again later or paste it here.",
+        );
+    }
+    match plan(call.results().iter().filter(|result| !result.contains("\"error\"")).count()) {
+        Some((tool, arguments)) => Reply::calls(&[(tool, json!(arguments.to_string()))]),
+        None => Reply::text("Done."),
+    }
+}

@@ -1,0 +1,101 @@
+//! The binary as a child process, with a clean environment. It is killed when dropped.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+use tempfile::NamedTempFile;
+
+use super::wait_for;
+
+pub struct Process {
+    child: Child,
+    stdout: NamedTempFile,
+    stderr: NamedTempFile,
+}
+
+pub struct Finished {
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Process {
+    pub(super) fn start(dir: &Path, args: &str, env: &[(String, String)]) -> Self {
+        let (stdout, stderr) = (NamedTempFile::new().unwrap(), NamedTempFile::new().unwrap());
+        let child = Command::new(env!("CARGO_BIN_EXE_aftermath"))
+            .args(args.split_whitespace())
+            .current_dir(dir)
+            .env_clear()
+            .env("PATH", std::env::var_os("PATH").unwrap())
+            .env("TMPDIR", dir)
+            .envs(env.iter().cloned())
+            .stdin(Stdio::null())
+            .stdout(stdout.reopen().unwrap())
+            .stderr(stderr.reopen().unwrap())
+            .spawn()
+            .unwrap();
+        Self { child, stdout, stderr }
+    }
+
+    pub fn signal(&self, name: &str) {
+        assert!(
+            Command::new("sh")
+                .args(["-c", &format!("kill -s {name} {}", self.child.id())])
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+
+    /// Waits for a log line with this start, and returns the rest of it.
+    #[track_caller]
+    pub fn logged(&self, start: &str) -> String {
+        wait_for(start, || {
+            let log = fs::read_to_string(&self.stderr).unwrap();
+            log.split_inclusive('\n')
+                .find_map(|line| Some(line.strip_prefix(start)?.strip_suffix('\n')?.to_owned()))
+        })
+    }
+
+    #[track_caller]
+    pub fn exits(mut self, expected: i32) -> Finished {
+        let status = wait_for("the process to end", || self.child.try_wait().unwrap());
+        let [stdout, stderr] =
+            [&self.stdout, &self.stderr].map(|file| fs::read_to_string(file).unwrap());
+        assert!(
+            status.code() == Some(expected) && !stderr.contains("panicked"),
+            "{status}, not {expected}:\n{stderr}"
+        );
+        Finished { stdout, stderr }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        drop(self.child.kill().and_then(|()| self.child.wait()));
+        if std::thread::panicking() {
+            eprintln!(
+                "--- log of process {}:\n{}",
+                self.child.id(),
+                fs::read_to_string(&self.stderr).unwrap_or_default()
+            );
+        }
+    }
+}
+
+impl Finished {
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+
+    /// Standard error must hold all of these.
+    #[track_caller]
+    pub fn says(self, phrases: &[&str]) -> Self {
+        for phrase in phrases {
+            assert!(self.stderr.contains(phrase), "no `{phrase}` in:\n{}", self.stderr);
+        }
+        self
+    }
+}
