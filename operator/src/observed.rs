@@ -10,6 +10,8 @@ use crate::objects::{COMPONENT, Role};
 
 /// Reasons for waiting that are part of any start.
 const STARTING: [&str; 2] = ["ContainerCreating", "PodInitializing"];
+/// The exit code after SIGKILL. Not every runtime adds the reason `OOMKilled`.
+const KILLED: i32 = 137;
 
 #[derive(Clone, Debug, Default)]
 pub struct Observed {
@@ -87,6 +89,11 @@ fn trouble(pod: &Pod) -> Option<String> {
     let state = container.state.as_ref().filter(|state| state.running.is_none())?;
     let earlier = container.last_state.as_ref().and_then(|state| state.terminated.as_ref());
     if let Some(ended) = state.terminated.as_ref().or(earlier) {
+        if ended.exit_code == KILLED {
+            return Some(
+                "was killed, most likely for lack of memory; give it more in `pods`".into(),
+            );
+        }
         let words = ended.message.as_deref().or(ended.reason.as_deref()).unwrap_or_default();
         // The message is the end of the log, and the error with its remedy comes last.
         let lines: Vec<_> = words.trim().lines().map(str::trim).collect();

@@ -160,6 +160,10 @@ fn a_pod_that_cannot_run_is_reported_in_its_own_words() {
         (json!({"waiting": {"reason": "ContainerCreating"}}), None),
         (json!({"waiting": {"reason": "ErrImagePull"}}), Some("cannot start: ErrImagePull")),
         (
+            json!({"terminated": {"exitCode": 137, "message": "starting"}}),
+            Some("was killed, most likely for lack of memory; give it more in `pods`"),
+        ),
+        (
             json!({"terminated": {"exitCode": 2, "message": log}}),
             Some("exited with 2: error: another protocol hint: use one release"),
         ),

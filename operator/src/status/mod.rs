@@ -64,13 +64,17 @@ pub fn next(
 
 /// Progress alone is not news, and neither is each new wording of a pod's trouble.
 pub fn notice(old: &Status, new: &Status) -> Option<Notice> {
-    let reason = |status: &Status| Some(status.conditions.first()?.reason.clone());
     let news =
         reason(old) != reason(new) || (new.phase == Phase::Blocked && old.message != new.message);
-    let reason = reason(new).filter(|_| news)?;
+    let reason = reason(new).filter(|_| news)?.to_owned();
     let warning = matches!(new.phase, Phase::Blocked | Phase::Incomplete | Phase::Failed)
         || [POD_TROUBLE, MODEL_STOPPED].contains(&reason.as_str());
     Some(Notice { warning, reason, message: new.message.clone() })
+}
+
+/// All conditions share it.
+fn reason(status: &Status) -> Option<&str> {
+    Some(&status.conditions.first()?.reason)
 }
 
 fn explain(
@@ -92,6 +96,10 @@ fn explain(
             } else if let Some(model) = models.find(|model| !model.stopped.is_empty()) {
                 let message = format!("`{}` gets no more calls: {}", model.name, model.stopped);
                 (phase, MODEL_STOPPED.into(), message)
+            } else if *serving && progress.is_none() && reason(&sweep.status) == Some(MODEL_STOPPED)
+            {
+                // A silent coordinator is no sign that the model is back.
+                (phase, MODEL_STOPPED.into(), sweep.status.message.clone())
             } else if *serving {
                 plain(phase, "the coordinator is handing out work".into())
             } else {
@@ -100,7 +108,7 @@ fn explain(
         }
         State::Ended(outcome) => {
             let retry = format!(
-                "{}; to try again, run `kubectl -n {} annotate --overwrite sweep {} aftermath.dev/retry=$RANDOM`",
+                "{}; edit the Sweep, or to try it again as it is, run `kubectl -n {} annotate --overwrite sweep {} aftermath.dev/retry=$RANDOM`",
                 outcome.message,
                 sweep.home(),
                 sweep.name_any(),

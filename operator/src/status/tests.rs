@@ -1,4 +1,4 @@
-use aftermath_proto::Account;
+use aftermath_proto::{Account, ModelStatus};
 use k8s_openapi::jiff::SignedDuration;
 use serde_json::json;
 
@@ -39,6 +39,16 @@ fn progress_outlasts_a_silent_coordinator_and_is_not_an_event() {
     assert_eq!(sweep.status.progress.as_deref(), Some("3/8"));
     assert_eq!(sweep.status.spend.as_deref(), Some("$1.25"));
     assert_eq!(next(&sweep, &SERVING, None, NOW + SignedDuration::from_secs(60)), sweep.status);
+}
+
+#[test]
+fn a_stopped_model_stays_reported_while_the_coordinator_is_silent() {
+    let mut sweep = Scene::new().sweep;
+    let model = ModelStatus { stopped: "the quota is spent".into(), ..ModelStatus::default() };
+    let stopped = StatusResponse { models: vec![model], ..progress(1, 0) };
+    assert_eq!(step(&mut sweep, &SERVING, Some(&stopped)).as_deref(), Some("ModelStopped"));
+    assert_eq!(step(&mut sweep, &SERVING, None), None);
+    assert_eq!(step(&mut sweep, &SERVING, Some(&progress(2, 0))).as_deref(), Some("Running"));
 }
 
 #[test]
