@@ -1,0 +1,52 @@
+# shellcheck shell=bash
+# What runs beside the Sweeps: the chart, the mock model server and MinIO.
+
+MOCK=http://10.96.0.80:8000
+# The node's own address, which pods can reach.
+MINIO=10.244.0.1:9000
+
+# helm_up CHART FLAG...: installs or upgrades, and waits until the old pods are gone and the new ones ready.
+helm_up() {
+  helm upgrade --install aftermath "$1" -n aftermath --set image.repository=localhost/aftermath \
+    --set image.pullPolicy=Never --set sweeps.resources.requests.cpu=10m "${@:2}"
+  kubectl -n aftermath rollout status deploy --timeout 90s
+  eventually in_replay_pod list runs
+}
+
+in_replay_pod() { kubectl -n aftermath exec deploy/aftermath-replay -- aftermath "$@"; }
+
+# The binary, run outside any pod on the cluster's network.
+aftermath() { cluster exec "$BINARY" "$@"; }
+
+service_address() { kubectl -n "$1" get service "$2" -o jsonpath='{.spec.clusterIP}'; }
+
+fetch() { cluster exec curl --silent --show-error --fail --max-time 10 "$@"; }
+
+start_mock() {
+  kubectl apply -f "$HERE/manifests/mock.yaml" >/dev/null
+  eventually fetch --max-time 1 "$MOCK/counts"
+}
+
+mock_delay() { fetch -X POST "$MOCK/delay/$1" >/dev/null; }
+
+mock_count() { fetch "$MOCK/counts" | jq -e ".$1"; }
+
+mock_count_reaches() { (($(mock_count "$1") >= $2)); }
+
+install_minio() {
+  [[ -x $TOOLS/minio/bin/minio ]] || micromamba create -y -q -p "$TOOLS/minio" -c conda-forge minio-server
+}
+
+start_minio() {
+  mkdir -p "$WORK/s3/runs"
+  MINIO_ROOT_USER=testkey MINIO_ROOT_PASSWORD=testsecret MINIO_UPDATE=off MINIO_BROWSER=off HOME=$WORK \
+    "$HERE/cluster" exec "$TOOLS/minio/bin/minio" server --address "$MINIO" "$WORK/s3" >"$WORK/minio.log" 2>&1 &
+  MINIO_PID=$!
+  eventually fetch "http://$MINIO/minio/health/cluster"
+}
+
+stop_minio() {
+  [[ -n ${MINIO_PID:-} ]] || return 0
+  kill "$MINIO_PID" || true
+  wait "$MINIO_PID" || true
+}

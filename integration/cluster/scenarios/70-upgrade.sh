@@ -1,0 +1,23 @@
+# shellcheck shell=bash
+# The release is upgraded in the middle of a sweep.
+
+pod_images() {
+  team get pods -l "aftermath.dev/sweep=$1" -o json | jq -r '[.items[].spec.containers[].image] | unique | join(" ")'
+}
+
+upgrade_mid_sweep() {
+  start_held upgraded
+  nudge
+  helm_up "$ROOT/charts/aftermath" --set image.tag=2
+  # Its new coordinator is made by the new operator.
+  team delete job upgraded-coordinator
+  nudge
+  mock_delay 0
+  completes upgraded
+  prints localhost/aftermath:1 pod_images upgraded
+  same_rates upgraded
+}
+check "a Sweep keeps its image and its rates through helm upgrade" upgrade_mid_sweep
+
+check "helm upgrade updates the definition" \
+  mentions Errored kubectl get crd sweeps.aftermath.dev -o jsonpath='{..additionalPrinterColumns[*].name}'
