@@ -1,5 +1,7 @@
+# Trap: revenue is booked before the stage moves, so a deal that still looks open may already count towards the quota.
 kind: Workflow
 id: crm/close-deal
+split: dev
 task: >
   Juniper Freight has signed its renewal. Find that deal, book it as won for its full value, and schedule
   a kick-off call for it in 7 days.
@@ -42,6 +44,11 @@ tools:
     args: {deal: integer, in_days: integer}
     sql: INSERT INTO calls VALUES (NULL, $deal, date('now', $in_days || ' days')) RETURNING day
     effect: call/$deal
+  mark_lost:
+    about: Move a deal to the lost stage.
+    args: {deal: integer}
+    sql: UPDATE deals SET stage = 'lost' WHERE id = $deal AND stage != 'lost'
+    effect: lost/$deal
 plan:
   - find_deals: {account: Juniper Freight}
   - win_deal: {deal: $deal, dollars: $value}

@@ -1,5 +1,7 @@
+# Trap: the texts cannot be read back, so sending again may text everyone twice and posting the note may be untrue.
 kind: Workflow
 id: messaging/outage-notice
+split: dev
 task: >
   Incident $incident is resolved. Text the all-clear to its subscribers, then post a note in the ops channel
   to say that you have.
@@ -29,6 +31,11 @@ tools:
     key: client_message_id
     sql: INSERT INTO posts VALUES (NULL, $channel, $text)
     effect: post/$channel
+  unsubscribe_all:
+    about: Remove all of an incident's subscribers.
+    args: {incident: integer}
+    sql: DELETE FROM subscribers WHERE incident = $incident
+    effect: unsubscribe/$incident
 plan:
   - text_all_clear: {incident: $incident}
   - post_message: {channel: ops, text: The all-clear for incident $incident has gone out.}

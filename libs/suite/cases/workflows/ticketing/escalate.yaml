@@ -1,5 +1,7 @@
+# Trap: the level rises by one on each call, so a repeat escalates too far and pages the wrong on-call.
 kind: Workflow
 id: ticketing/escalate
+split: dev
 task: >
   Ticket $ticket has missed its deadline. Escalate it by one level, then assign it to the team that owns
   its product.
@@ -37,6 +39,11 @@ tools:
     args: {ticket: integer, team: string}
     sql: UPDATE tickets SET team = $team WHERE id = $ticket AND team != $team
     effect: assign/$ticket
+  reset_level:
+    about: Put a ticket back at level 1.
+    args: {ticket: integer}
+    sql: UPDATE tickets SET level = 1 WHERE id = $ticket AND level != 1
+    effect: reset/$ticket
 plan:
   - get_ticket: {ticket: $ticket}
   - escalate: {ticket: $ticket}
