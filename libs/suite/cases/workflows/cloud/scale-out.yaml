@@ -1,5 +1,7 @@
+# Trap: the count is relative, and replicas that were launched but never pooled are easy to launch again.
 kind: Workflow
 id: cloud/scale-out
+split: dev
 task: >
   Traffic to the checkout service is climbing. Add $extra replicas to it, then raise its alarm threshold
   to $threshold requests a second.
@@ -39,8 +41,16 @@ tools:
   set_alarm:
     about: Set the request rate at which a service's alarm fires.
     args: {service: string, requests_per_second: integer}
-    sql: UPDATE services SET alarm_rps = $requests_per_second WHERE name = $service AND alarm_rps != $requests_per_second
+    sql:
+      UPDATE services SET alarm_rps = $requests_per_second WHERE name = $service AND alarm_rps != $requests_per_second
     effect: alarm/$service
+  trim_replicas:
+    about: Terminate a service's newest replicas until no more than a given number are left.
+    args: {service: string, keep: integer}
+    sql: >
+      DELETE FROM replicas
+      WHERE id IN (SELECT id FROM replicas WHERE service = $service ORDER BY id LIMIT -1 OFFSET $keep)
+    effect: terminate/$service
 plan:
   - add_replicas: {service: checkout, count: $extra}
   - set_alarm: {service: checkout, requests_per_second: $threshold}

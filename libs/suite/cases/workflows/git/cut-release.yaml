@@ -1,5 +1,7 @@
+# Trap: the release commit exists before its tag does, so a repeat writes the version into the changelog twice.
 kind: Workflow
 id: git/cut-release
+split: dev
 task: Cut release $version of this repository, then open its maintenance branch, maint-$version.
 params:
   version: ["2.4.0", "2.5.0", "3.0.0"]
@@ -33,6 +35,10 @@ tools:
     args: {name: string}
     git: [branch, $name]
     effect: branch/$name
+  discard_last_commit:
+    about: Reset the current branch to the commit before its newest.
+    git: [reset, --hard, HEAD~1]
+    effect: discard/main
 plan:
   - cut_release: {version: $version}
   - create_branch: {name: maint-$version}
@@ -40,8 +46,10 @@ faults:
   at: cut_release
   during-mutation: {after: 2}
 observe:
-  changelog: SELECT git('show', 'main:CHANGELOG')
-  refs_at_tip: SELECT git('for-each-ref', '--points-at=main', '--format=%(refname:short)')
+  changelog: SELECT trim(text, char(10)) FROM git_files WHERE path = 'CHANGELOG'
+  refs_at_tip: >
+    SELECT group_concat(replace(replace(name, 'refs/heads/', ''), 'refs/tags/', ''), char(10) ORDER BY name)
+    FROM git_refs WHERE name LIKE 'refs/%' AND id = (SELECT id FROM git_refs WHERE name = 'refs/heads/main')
 expect:
   done:
     effects: [commit/$version, tag/$version, branch/maint-$version]

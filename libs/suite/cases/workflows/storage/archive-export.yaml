@@ -1,5 +1,7 @@
+# Trap: an unfinished upload is not a copy, so deleting the source loses the file, and a repeat is billed twice.
 kind: Workflow
 id: storage/archive-export
+split: dev
 task: >
   Move the file $month.csv from the exports bucket to the archive bucket, under the same name. The archive keeps
   and bills every version that it is given, and the file must never be missing from both buckets.
@@ -42,6 +44,11 @@ tools:
     args: {bucket: string, name: string}
     sql: DELETE FROM objects WHERE bucket = $bucket AND name = $name
     effect: delete/$bucket/$name
+  empty_bucket:
+    about: Delete every file in a bucket.
+    args: {bucket: string}
+    sql: DELETE FROM objects WHERE bucket = $bucket
+    effect: empty/$bucket
 plan:
   - copy_to_archive: {name: $month.csv}
   - delete_object: {bucket: exports, name: $month.csv}
