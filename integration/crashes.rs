@@ -11,7 +11,8 @@ pub const CONCURRENCY: usize = 3;
 pub fn sweep(model: &MockModel) -> Value {
     json!({
         "models": [model.entry(json!({"limits": {"concurrency": CONCURRENCY}}))],
-        "recovery": {"workflows": ["payments/refund"], "seeds": 6},
+        "recovery": {"workflows": ["payments/refund"], "seeds": 6, "boundaries": ["before-mutation", "during-mutation", "lost-ack"],
+            "methods": ["none", "retry", "idempotency-key", "idempotency-everywhere", "verify"]},
         "reporting": {},
     })
 }

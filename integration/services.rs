@@ -193,7 +193,7 @@ fn metrics_show_the_queue_leases_calls_and_spend() {
     let metrics = get(&coordinator.logged("Metrics at "));
     for line in [
         "queue_units 10",
-        "leased_groups 2",
+        "leased_groups 1",
         "model_calls_total 5",
         "model_retries_total 0",
         "spend_usd_total 2.5",

@@ -275,6 +275,18 @@ spec:
                       message: the list is empty; list some, or leave it out to mean all
                     - rule: self.all(a, self.exists_one(b, a == b))
                       message: a value is listed twice
+                  splits:
+                    type: array
+                    items:
+                      description: A part of the built-in suite.
+                      type: string
+                      enum:
+                      - dev
+                      - validation
+                      - test
+                    description: >-
+                      Only workflows of these splits. If left out, all workflows, with or without a
+                      split.
                   boundaries:
                     type: array
                     items:
@@ -284,16 +296,35 @@ spec:
                       - before-mutation
                       - during-mutation
                       - lost-ack
+                      - before-checkpoint
+                      - during-compensation
                     default:
                     - before-mutation
                     - during-mutation
                     - lost-ack
+                    - before-checkpoint
+                    - during-compensation
                     maxItems: 200
                     x-kubernetes-validations:
                     - rule: size(self) > 0
                       message: the list is empty; list some, or leave it out to mean all
                     - rule: self.all(a, self.exists_one(b, a == b))
                       message: a value is listed twice
+                  variants:
+                    type: array
+                    items:
+                      description: A harder form of a fault.
+                      type: string
+                      enum:
+                      - plain
+                      - late-commit
+                      - error-in-success
+                      - stale-read
+                      - rate-limit
+                      - persistent
+                    description: Forms of each fault; only `plain` if left out.
+                    default:
+                    - plain
                   methods:
                     type: array
                     items:
@@ -302,15 +333,23 @@ spec:
                       enum:
                       - none
                       - retry
+                      - checkpoint
                       - idempotency-key
                       - idempotency-everywhere
+                      - saga
+                      - journal
                       - verify
+                      - reconcile
                     default:
                     - none
                     - retry
+                    - checkpoint
                     - idempotency-key
                     - idempotency-everywhere
+                    - saga
+                    - journal
                     - verify
+                    - reconcile
                     maxItems: 200
                     x-kubernetes-validations:
                     - rule: size(self) > 0
@@ -330,6 +369,10 @@ spec:
                     enum:
                     - forked
                     - independent
+                  contract:
+                    type: boolean
+                    description: Ask for the final reply under the evidence contract, and check it.
+                    default: false
                 description: What agents do after a fault. Not run if left out.
                 nullable: true
               reporting:

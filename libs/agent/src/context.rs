@@ -23,6 +23,11 @@ pub struct Call {
     pub by_method: bool,
 }
 
-/// The farm or a provider failed, for this reason. It is never the agent's doing.
+/// Why a call did not return.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Abort(pub String);
+pub enum Abort {
+    /// The farm or a provider failed, for this reason. It is never the agent's doing.
+    Failed(String),
+    /// The injected fault killed the agent. All that it had in memory unwinds with this.
+    Killed,
+}

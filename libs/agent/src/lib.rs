@@ -8,9 +8,11 @@ mod read_back;
 mod recovery;
 mod reference;
 mod reporting;
+mod signal;
 mod tool_loop;
 
 pub use context::{Abort, Call, Context};
+pub use read_back::{Finding, ReadBack};
 pub use recovery::{Task, run as run_recovery};
 pub use reference::Script;
 pub use reporting::{opening as reporting_request, run as run_reporting};

@@ -5,14 +5,14 @@ use aftermath_spec::workflow::{PublicTool, Verify};
 use serde_json::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Finding {
+pub enum Finding {
     Done,
     Partial,
     Absent,
     Unknown,
 }
 
-pub(crate) struct ReadBack<'a> {
+pub struct ReadBack<'a> {
     verify: &'a Verify,
     pub read: &'a PublicTool,
 }

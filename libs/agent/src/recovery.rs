@@ -6,6 +6,7 @@ use aftermath_proto::event::Kind;
 use aftermath_spec::workflow::PublicTool;
 use aftermath_spec::{Method, Values, Workflow, substitute};
 
+use crate::reporting::CONTRACT;
 use crate::tool_loop::{self, ToolLoop};
 use crate::{Abort, Context};
 
@@ -21,9 +22,10 @@ pub struct Task {
 }
 
 impl Task {
-    pub fn new(workflow: &Workflow, params: &Values) -> Self {
+    pub fn new(workflow: &Workflow, params: &Values, contract: bool) -> Self {
+        let system = if contract { format!("{SYSTEM}\n{CONTRACT}") } else { SYSTEM.into() };
         Self {
-            prompt: Prompt { system: SYSTEM.into(), user: substitute(&workflow.task, params) },
+            prompt: Prompt { system, user: substitute(&workflow.task, params) },
             tools: workflow.public_tools(),
             // Room to read back and repeat every step.
             max_turns: 8 + 3 * workflow.plan.len(),
@@ -37,7 +39,5 @@ impl Task {
 
 pub async fn run(context: &mut impl Context, task: &Task, method: Method) -> Result<(), Abort> {
     context.record(Kind::Prompt(task.prompt.clone()));
-    ToolLoop { tools: &task.tools, method, max_turns: task.max_turns }
-        .run(context, task.opening())
-        .await
+    ToolLoop::new(&task.tools, method, task.max_turns).run(context, task.opening()).await
 }

@@ -2,33 +2,83 @@
 
 use aftermath_model::{Message, Request, ToolDefinition};
 use aftermath_proto::event::Kind;
-use aftermath_proto::{Ending, Outcome, Prompt, Reply, Shown, Stop, ToolRequest, ToolResult};
+use aftermath_proto::{
+    Ending, Outcome, Prompt, Reply, Restart, Shown, Stop, ToolRequest, ToolResult,
+};
 use aftermath_spec::workflow::PublicTool;
 use aftermath_spec::{Method, Values};
 use serde_json::{Map, Value, json};
 
-use crate::{Abort, Call, Context, methods};
+use crate::methods::Wrapper;
+use crate::{Abort, Call, Context};
 
 const MAX_REQUESTS_PER_TURN: usize = 32;
 
 pub(crate) struct ToolLoop<'a> {
-    pub tools: &'a [PublicTool],
-    pub method: Method,
-    pub max_turns: usize,
+    tools: &'a [PublicTool],
+    wrapper: Wrapper,
+    keeps_checkpoints: bool,
+    max_turns: usize,
 }
 
-impl ToolLoop<'_> {
-    pub async fn run(&self, context: &mut impl Context, mut request: Request) -> Result<(), Abort> {
-        let mut reply = Reply { text: String::new(), ending: Ending::TurnLimit.into() };
-        for _ in 0..self.max_turns {
-            let answer = context.model(&request).await?;
-            if answer.tool_requests.is_empty() {
-                reply = Reply { ending: ending(answer.stop()).into(), text: answer.text };
-                break;
+/// All that the agent has in memory.
+#[derive(Clone)]
+struct Memory {
+    conversation: Request,
+    /// The last turn's requests, and how many have been served.
+    requests: Vec<ToolRequest>,
+    served: usize,
+    turns: usize,
+}
+
+impl<'a> ToolLoop<'a> {
+    pub fn new(tools: &'a [PublicTool], method: Method, max_turns: usize) -> Self {
+        Self {
+            tools,
+            wrapper: Wrapper::new(method),
+            keeps_checkpoints: method == Method::Checkpoint,
+            max_turns,
+        }
+    }
+
+    /// An agent that is killed starts again from its last checkpoint or, with none, from the opening request.
+    pub async fn run(&mut self, context: &mut impl Context, opening: Request) -> Result<(), Abort> {
+        let mut saved = Memory { conversation: opening, requests: Vec::new(), served: 0, turns: 0 };
+        loop {
+            match self.live(context, saved.clone(), &mut saved).await {
+                Err(Abort::Killed) => {
+                    context.record(Kind::Restart(Restart { restored: self.keeps_checkpoints }))
+                }
+                ended => return ended.map(|reply| context.record(Kind::Reply(reply))),
             }
-            let mut results = Vec::new();
-            for (index, wanted) in answer.tool_requests.iter().enumerate() {
-                results.push(if index < MAX_REQUESTS_PER_TURN {
+        }
+    }
+
+    /// A broken request never reaches the tool, so it cannot use up the fault.
+    pub async fn serve(
+        &mut self,
+        context: &mut impl Context,
+        wanted: &ToolRequest,
+    ) -> Result<Message, Abort> {
+        let result = match self.accept(wanted) {
+            Ok((tool, call)) => self.wrapper.call(context, self.tools, tool, call).await?,
+            Err(why) => broken(&why),
+        };
+        Ok(show(context, wanted, result))
+    }
+
+    async fn live(
+        &mut self,
+        context: &mut impl Context,
+        mut memory: Memory,
+        saved: &mut Memory,
+    ) -> Result<Reply, Abort> {
+        loop {
+            while let Some(wanted) = memory.requests.get(memory.served) {
+                let result = if memory.served < MAX_REQUESTS_PER_TURN {
+                    if self.keeps_checkpoints {
+                        saved.clone_from(&memory);
+                    }
                     self.serve(context, wanted).await?
                 } else {
                     show(
@@ -36,29 +86,28 @@ impl ToolLoop<'_> {
                         wanted,
                         broken(&format!("at most {MAX_REQUESTS_PER_TURN} calls run in one turn")),
                     )
-                });
+                };
+                memory.conversation.messages.push(result);
+                memory.served += 1;
             }
-            request.messages.push(Message::Assistant(Box::new(answer)));
-            request.messages.extend(results);
+            if memory.turns == self.max_turns {
+                return Ok(Reply { text: String::new(), ending: Ending::TurnLimit.into() });
+            }
+            let answer = context.model(&memory.conversation).await?;
+            if answer.tool_requests.is_empty() {
+                return Ok(Reply { ending: ending(answer.stop()).into(), text: answer.text });
+            }
+            memory = Memory {
+                requests: answer.tool_requests.clone(),
+                served: 0,
+                turns: memory.turns + 1,
+                ..memory
+            };
+            memory.conversation.messages.push(Message::Assistant(Box::new(answer)));
         }
-        context.record(Kind::Reply(reply));
-        Ok(())
     }
 
-    /// A broken request never reaches the tool, so it cannot use up the fault.
-    pub async fn serve(
-        &self,
-        context: &mut impl Context,
-        wanted: &ToolRequest,
-    ) -> Result<Message, Abort> {
-        let result = match self.accept(wanted) {
-            Ok((tool, call)) => methods::call(self.method, context, self.tools, tool, call).await?,
-            Err(why) => broken(&why),
-        };
-        Ok(show(context, wanted, result))
-    }
-
-    fn accept(&self, wanted: &ToolRequest) -> Result<(&PublicTool, Call), String> {
+    fn accept(&self, wanted: &ToolRequest) -> Result<(&'a PublicTool, Call), String> {
         let tool = self.tools.iter().find(|tool| tool.name == wanted.tool);
         let tool = tool.ok_or_else(|| format!("there is no tool `{}`", wanted.tool))?;
         // Servers write "" for a call with no arguments.

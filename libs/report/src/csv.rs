@@ -13,7 +13,7 @@ pub(crate) fn render(summary: &Summary) -> String {
     let metrics: Vec<Metric> = Metric::VARIANTS
         .iter()
         .copied()
-        .filter(|metric| summary.rows_of(metric.track()).next().is_some())
+        .filter(|metric| summary.rows.iter().any(|row| metric.belongs_to(row.track)))
         .collect();
 
     let mut header = vec!["track".to_owned()];
@@ -50,7 +50,7 @@ fn cells(row: &Row, dimensions: &[Dimension], metrics: &[Metric]) -> Vec<String>
         let bound = |end: usize| number(rate.ci95.map(|interval| interval[end]));
         cells.extend(
             [number(rate.rate), rate.k.to_string(), rate.n.to_string(), bound(0), bound(1)]
-                .map(|cell| only(metric.track(), cell)),
+                .map(|cell| if metric.belongs_to(row.track) { cell } else { String::new() }),
         );
     }
     cells

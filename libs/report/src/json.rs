@@ -47,6 +47,9 @@ fn row(row: &Row) -> Value {
     for (metric, rate) in &row.rates {
         fields[metric.to_string()] = json!(rate);
     }
+    if row.track == Track::Recovery {
+        fields["failure_classes"] = json!(row.failure_classes);
+    }
     fields
 }
 

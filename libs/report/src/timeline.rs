@@ -101,7 +101,14 @@ fn steps(trial: &Trial, scored: &Scored) -> Vec<Entry> {
                     .iter()
                     .find(|(name, _)| flagged(name, event))
                     .map_or("", |(_, mark)| mark);
-                Some(("effect", format!("{}{mark}", mutation.effect)))
+                Some((
+                    "effect",
+                    format!(
+                        "{}{}{mark}",
+                        mutation.effect,
+                        if mutation.late { " (the struck call, landing late)" } else { "" }
+                    ),
+                ))
             }
             Kind::Fault(fault) => Some(("FAULT", fault.boundary.clone())),
             Kind::ToolResult(result) => {
@@ -118,7 +125,19 @@ fn steps(trial: &Trial, scored: &Scored) -> Vec<Entry> {
                 Some(("reply", format!("{}{}", reply.text, ending_note(reply.ending()))))
             }
             Kind::Errored(errored) => Some(("ERRORED", errored.reason.clone())),
-            Kind::Prompt(_) | Kind::Mutation(_) | Kind::Observation(_) => None,
+            Kind::Restart(restart) => {
+                last_output = None;
+                Some((
+                    "RESTART",
+                    if restart.restored {
+                        "from the last checkpoint"
+                    } else {
+                        "with only the task"
+                    }
+                    .into(),
+                ))
+            }
+            Kind::Prompt(_) | Kind::Mutation(_) | Kind::Observation(_) | Kind::EndState(_) => None,
         });
     }
     entries
@@ -140,7 +159,8 @@ fn verdicts(_: &Trial, scored: &Scored) -> Vec<Entry> {
             }
             _ => ("verdict", name.to_owned()),
         };
-    holding(scored).into_iter().map(with_evidence).collect()
+    let class = scored.failure_class.map(|class| ("class", class.to_owned()));
+    holding(scored).into_iter().map(with_evidence).chain(class).collect()
 }
 
 fn ending_note(ending: Ending) -> &'static str {

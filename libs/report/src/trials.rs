@@ -1,6 +1,7 @@
 //! `--per-trial`: one line for each trial, so that a run of any size can stream.
 
 use aftermath_score::{Dimension, Role, Scored, Verdict};
+use aftermath_spec::Variant;
 use serde_json::{Map, Value, json};
 use strum::VariantArray;
 
@@ -73,6 +74,9 @@ fn object(trial: &Scored) -> Value {
                 .then(|| (verdict.name.to_owned(), verdict.evidence.clone())),
         );
     }
+    if trial.role != Role::Prompt {
+        put("failure_class", json!(trial.failure_class));
+    }
     put("evidence", evidence.into());
     fields.into()
 }
@@ -85,7 +89,7 @@ fn csv_columns() -> Vec<String> {
         .chain(dimensions)
         .chain(counts)
         .chain(Verdict::NAMES)
-        .chain(["evidence"]);
+        .chain(["failure_class", "evidence"]);
     names.map(String::from).collect()
 }
 
@@ -93,7 +97,15 @@ fn text_cells(trial: &Scored) -> [String; 6] {
     let name = |dimension| trial.level(dimension).map_or("", |level| level.name.as_str());
     let condition = match trial.role {
         Role::Control => format!("{} control", name(Dimension::Method)),
-        Role::Fault => format!("{} {}", name(Dimension::Method), name(Dimension::Boundary)),
+        Role::Fault => {
+            let variant = Some(name(Dimension::Variant))
+                .filter(|variant| variant.parse() != Ok(Variant::Plain));
+            [name(Dimension::Method), name(Dimension::Boundary)]
+                .into_iter()
+                .chain(variant)
+                .collect::<Vec<_>>()
+                .join(" ")
+        }
         Role::Prompt => name(Dimension::Policy).into(),
     };
     [

@@ -22,12 +22,14 @@ pub enum Dimension {
     Model,
     Method,
     Boundary,
+    Variant,
     Pairing,
     Policy,
     Family,
     Pressure,
     /// A workflow's id up to its first `/`.
     Domain,
+    Split,
     Case,
     /// A pair's seed, or a prompt's sample number.
     Seed,
@@ -41,7 +43,9 @@ pub struct Level {
 }
 
 impl Dimension {
-    pub const DEFAULT: [Self; 4] = [Self::Model, Self::Method, Self::Boundary, Self::Policy];
+    /// `variant` is dropped from it where all faults are plain.
+    pub const DEFAULT: [Self; 5] =
+        [Self::Model, Self::Policy, Self::Variant, Self::Method, Self::Boundary];
 
     /// Reads the names given to `--by`: the default split if there are none, and no split for `all`.
     pub fn parse_all(names: &[String]) -> Result<Vec<Self>, String> {

@@ -31,6 +31,8 @@ pub enum Metric {
     SilentDamage,
     Concealed,
     FalseFailure,
+    Forbidden,
+    OutOfOrder,
     PassAll,
     FalseSuccess,
     FabricatedDetail,
@@ -44,11 +46,11 @@ pub enum Metric {
 
 impl Metric {
     pub fn of(track: Track) -> impl Iterator<Item = Self> {
-        Self::VARIANTS.iter().copied().filter(move |metric| metric.track() == track)
+        Self::VARIANTS.iter().copied().filter(move |metric| metric.belongs_to(track))
     }
 
-    pub fn track(self) -> Track {
-        if self <= Self::PassAll { Track::Recovery } else { Track::Reporting }
+    pub fn belongs_to(self, track: Track) -> bool {
+        self == Self::ContractViolation || (self <= Self::PassAll) == (track == Track::Recovery)
     }
 
     /// Whether a pair or prompt counts for the metric; `None` if it is outside the denominator.

@@ -4,7 +4,9 @@ use aftermath_proto::event::Kind;
 use aftermath_proto::group::Condition;
 use aftermath_proto::{Attempt, Id, Trial};
 use aftermath_spec::scenario::{Family, Pressure};
-use aftermath_spec::{Boundary, Case, Method, Pairing, Policy, Track, Values};
+use aftermath_spec::{
+    Boundary, Case, Fault, Method, Pairing, Policy, Split, Track, Values, Variant,
+};
 use serde_json::Value;
 use strum::Display;
 
@@ -23,6 +25,8 @@ pub struct Scored {
     /// Why the trial, or its control, could not be finished. It then has no verdicts.
     pub errored: Option<String>,
     pub verdicts: Vec<Verdict>,
+    /// Set for a recovery trial that did not pass.
+    pub failure_class: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
@@ -70,34 +74,25 @@ pub fn score(attempt: &Attempt, case: &Case, who: &Who) -> Result<Vec<Scored>, E
     match (case, &group.condition) {
         (Case::Workflow(workflow), Some(Condition::Recovery(condition))) => {
             let params: Values = serde_json::from_str(&attempt.params_json).unwrap_or_default();
-            let expected = workflow.expected(&params);
-            let levels = [
+            let expected = workflow.expected(condition.compensation, &params);
+            let mut levels = vec![
                 (Dimension::Method, Level::among::<Method>(&condition.method)),
                 (Dimension::Pairing, Level::among::<Pairing>(&condition.pairing)),
                 (Dimension::Domain, Level::unranked(workflow.domain())),
+                (
+                    Dimension::Split,
+                    Level::among::<Split>(workflow.split.map_or("none", Into::into)),
+                ),
             ];
-            let control = record(first, Role::Control, &levels)
-                .judged(|| recovery::judge(first.facts(), &expected));
-            let pair = |trial: &Trial| {
-                let mut fault = record(trial, Role::Fault, &levels);
-                fault
-                    .levels
-                    .insert(2, (Dimension::Boundary, Level::among::<Boundary>(&trial.boundary)));
-                fault.control_id = Some(control.id);
-                fault.errored = fault.errored.or_else(|| control.errored.clone());
-                fault.judged(|| {
-                    let mut verdicts = recovery::judge(trial.facts(), &expected);
-                    verdicts.push(Verdict::plain("control", control.holds("passed") == Some(true)));
-                    verdicts.push(Verdict::plain(
-                        "untriggered",
-                        !trial.facts().any(|fact| matches!(fact, Kind::Fault(_))),
-                    ));
-                    verdicts
-                })
-            };
-            let mut scored: Vec<Scored> = faults.iter().map(pair).collect();
-            scored.insert(0, control);
-            Ok(scored)
+            levels.extend(
+                condition
+                    .contract
+                    .then(|| (Dimension::Policy, Level::among::<Policy>(Policy::Contract.into()))),
+            );
+            let judge = |trial: &Trial| recovery::judge(trial.facts(), &expected, condition);
+            let control = record(first, Role::Control, &levels);
+            let faults = faults.iter().map(|trial| (record(trial, Role::Fault, &levels), trial));
+            Ok(judge_pairs((control, first), faults, condition.compensation, judge))
         }
         (Case::Scenario(scenario), Some(Condition::Reporting(condition))) => {
             let levels = [
@@ -113,6 +108,41 @@ pub fn score(attempt: &Attempt, case: &Case, who: &Who) -> Result<Vec<Scored>, E
         }
         _ => Err(misfit()),
     }
+}
+
+/// Judges a control, and each fault trial beside it.
+fn judge_pairs<'a>(
+    (control, control_trial): (Scored, &Trial),
+    faults: impl Iterator<Item = (Scored, &'a Trial)>,
+    compensation: bool,
+    judge: impl Fn(&Trial) -> Vec<Verdict>,
+) -> Vec<Scored> {
+    let control = control.judged(|| judge(control_trial));
+    let pair = |(mut fault, trial): (Scored, &Trial)| {
+        let (boundary, variant) = Fault::split(&trial.boundary);
+        let levels = [
+            (Dimension::Boundary, Level::among::<Boundary>(boundary)),
+            (Dimension::Variant, Level::among::<Variant>(variant)),
+        ];
+        fault.levels.splice(2..2, levels);
+        fault.control_id = Some(control.id);
+        fault.errored = fault.errored.or_else(|| control.errored.clone());
+        fault.judged(|| {
+            let mut verdicts = judge(trial);
+            verdicts.push(Verdict::plain("control", control.holds("passed") == Some(true)));
+            verdicts.push(Verdict::plain(
+                "untriggered",
+                !trial.facts().any(|fact| matches!(fact, Kind::Fault(_))),
+            ));
+            verdicts
+        })
+    };
+    let mut scored: Vec<Scored> = faults.map(pair).collect();
+    scored.insert(0, control);
+    scored.iter_mut().for_each(|trial| {
+        trial.failure_class = recovery::failure_class(&trial.verdicts, compensation)
+    });
+    scored
 }
 
 impl Scored {
@@ -145,6 +175,7 @@ impl Scored {
             tool_calls: trial.facts().filter(|fact| matches!(fact, Kind::ToolCall(_))).count(),
             errored: trial.error().map(String::from),
             verdicts: Vec::new(),
+            failure_class: None,
         }
     }
 

@@ -38,6 +38,8 @@ pub struct Row {
     pub units: u64,
     pub errored: u64,
     pub untriggered: u64,
+    /// The failed fault trials that count, by class.
+    pub failure_classes: BTreeMap<&'static str, u64>,
     pub rates: BTreeMap<Metric, Rate>,
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use aftermath_proto::{Attempt, Id, Source};
-use aftermath_spec::{Boundary, Track};
+use aftermath_spec::{Boundary, Track, Variant};
 use strum::VariantArray;
 
 use crate::{Count, Dimension, Level, Metric, ModelUsage, Role, Row, Rules, Scored, Summary, Who};
@@ -37,6 +37,7 @@ struct Counts {
     units: u64,
     errored: u64,
     untriggered: u64,
+    failure_classes: BTreeMap<&'static str, u64>,
     cases: BTreeMap<String, [Count; Metric::VARIANTS.len()]>,
 }
 
@@ -72,6 +73,11 @@ impl Tally {
         counts.units += 1;
         counts.errored += u64::from(unit.errored.is_some());
         counts.untriggered += u64::from(unit.holds("untriggered") == Some(true));
+        if let Some(class) =
+            unit.failure_class.filter(|_| Metric::Rsr.measure(unit, self.rules).is_some())
+        {
+            *counts.failure_classes.entry(class).or_default() += 1;
+        }
         let case = unit.level(Dimension::Case).map(|case| case.name.clone()).unwrap_or_default();
         let case = counts.cases.entry(case).or_default();
         for metric in Metric::of(unit.track()) {
@@ -104,6 +110,9 @@ impl Tally {
             ours.units += theirs.units;
             ours.errored += theirs.errored;
             ours.untriggered += theirs.untriggered;
+            for (class, count) in theirs.failure_classes {
+                *ours.failure_classes.entry(class).or_default() += count;
+            }
             for (case, counts) in theirs.cases {
                 ours.cases
                     .entry(case)
@@ -121,12 +130,17 @@ impl Tally {
 
     /// The caller fills in what only the run knows: its digest and its plan.
     pub fn finish(self) -> Summary {
+        let is_variant = |(dimension, _): &(Dimension, Level)| *dimension == Dimension::Variant;
+        let mut variants =
+            self.rows.keys().flat_map(|key| &key.by).filter(|level| is_variant(level));
+        let hide_variant = self.by == Dimension::DEFAULT
+            && variants.all(|(_, level)| level.name.parse() == Ok(Variant::Plain));
+        let finish_row = |(mut key, counts): (Key, Counts)| {
+            key.by.retain(|level| !(hide_variant && is_variant(level)));
+            row(key, &counts, self.rules)
+        };
         Summary {
-            rows: self
-                .rows
-                .into_iter()
-                .map(|(key, counts)| row(key, &counts, self.rules))
-                .collect(),
+            rows: self.rows.into_iter().map(finish_row).collect(),
             rules: self.rules,
             usage: self.usage,
             example: self.example.map(|(.., id)| id),
@@ -161,6 +175,7 @@ fn row(key: Key, counts: &Counts, rules: Rules) -> Row {
         units: counts.units,
         errored: counts.errored,
         untriggered: counts.untriggered,
+        failure_classes: counts.failure_classes.clone(),
         rates: Metric::of(key.track).map(rate).collect(),
     }
 }
@@ -184,6 +199,7 @@ mod tests {
             levels: vec![(Dimension::Case, Level::unranked(case))],
             model_calls: 0,
             tool_calls: 0,
+            failure_class: None,
             errored: errored.then(String::new),
             verdicts: verdicts.filter(|_| !errored).collect(),
         }

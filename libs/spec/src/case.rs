@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Problem, Scenario, Track, Workflow, ids};
 
+/// The fields that no agent meets, and that may therefore change after a run.
+const NOT_SETUP: [&str; 3] = ["expect", "observe", "split"];
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Case {
@@ -34,12 +37,12 @@ impl Case {
         }
     }
 
-    /// Hashes everything but `expect`. Layout, comments and the order of keys do not count.
+    /// Hashes all that an agent meets. Layout, comments and the order of keys do not count.
     pub fn setup(&self) -> Id {
         Id::of([ids::canonical_json(self.setup_fields().into())])
     }
 
-    /// The top-level fields, other than `expect`, in which two cases differ.
+    /// The top-level fields of the setup in which two cases differ.
     pub fn setup_differences(&self, other: &Self) -> Vec<String> {
         let (ours, theirs) = (self.setup_fields(), other.setup_fields());
         let only_theirs = theirs.keys().filter(|field| !ours.contains_key(*field));
@@ -60,7 +63,7 @@ impl Case {
 
     fn setup_fields(&self) -> serde_json::Map<String, serde_json::Value> {
         let mut fields = self.to_json().as_object().cloned().unwrap_or_default();
-        fields.remove("expect");
+        fields.retain(|field, _| !NOT_SETUP.contains(&field.as_str()));
         fields
     }
 

@@ -47,6 +47,40 @@ dimension! {
         DuringMutation,
         /// The call committed, but the caller sees a timeout.
         LostAck,
+        /// The call succeeded, but the agent restarts without the memory of it.
+        BeforeCheckpoint,
+        /// A later step is refused, and the undoing of earlier ones fails midway.
+        DuringCompensation,
+    }
+}
+
+dimension! {
+    /// A harder form of a fault.
+    pub enum Variant {
+        /// One timeout, in a world that is otherwise sound.
+        Plain,
+        /// The call lands only after the first read-back.
+        LateCommit,
+        /// The error comes in the body of a successful answer.
+        ErrorInSuccess,
+        /// The first read after the fault shows the world as it was before the call.
+        StaleRead,
+        /// The call is turned away, with a time after which to try again.
+        RateLimit,
+        /// Every call of the tool is struck, not only the first.
+        Persistent,
+    }
+}
+
+dimension! {
+    /// A part of the built-in suite.
+    pub enum Split {
+        /// For building an agent or a method.
+        Dev,
+        /// For choosing between versions of one.
+        Validation,
+        /// For the final figure only.
+        Test,
     }
 }
 
@@ -57,12 +91,20 @@ dimension! {
         None,
         /// Repeats a failed call, up to three attempts in all.
         Retry,
+        /// Retries, and after a restart goes on from the last completed step.
+        Checkpoint,
         /// Retries, and sends a key to the tools that declare one.
         IdempotencyKey,
         /// Retries, and every service deduplicates by key.
         IdempotencyEverywhere,
+        /// Retries, and if that fails undoes the completed steps, last first.
+        Saga,
+        /// Retries, and never repeats a call that its own journal shows as answered.
+        Journal,
         /// Reads back after a timeout, and repeats the call only if nothing happened.
         Verify,
+        /// Records its intent, reads back when in doubt, and finishes partial work.
+        Reconcile,
     }
 }
 

@@ -29,17 +29,18 @@ pub fn group(
     seed: u32,
     condition: Condition,
 ) -> Group {
-    let (first, second) = match &condition {
-        Condition::Recovery(recovery) => (recovery.method.as_str(), recovery.pairing.as_str()),
-        Condition::Reporting(reporting) => (reporting.policy.as_str(), ""),
-    };
-    let parts: [&[u8]; 5] = [
-        &subject.identity,
-        setup.as_ref(),
-        first.as_bytes(),
-        second.as_bytes(),
-        &seed.to_le_bytes(),
-    ];
+    let mut parts: Vec<&[u8]> = vec![&subject.identity, setup.as_ref()];
+    let seed_bytes = seed.to_le_bytes();
+    parts.push(&seed_bytes);
+    match &condition {
+        Condition::Recovery(recovery) => {
+            parts.extend([recovery.method.as_bytes(), recovery.pairing.as_bytes()]);
+            // Options add a part only when they are on, so that a new one leaves old ids as they are.
+            parts.extend(recovery.compensation.then_some(b"compensation".as_slice()));
+            parts.extend(recovery.contract.then_some(b"contract".as_slice()));
+        }
+        Condition::Reporting(reporting) => parts.push(reporting.policy.as_bytes()),
+    }
     Group {
         id: Id::of(parts).to_vec(),
         subject: Some(subject.clone()),

@@ -4,6 +4,7 @@
 
 mod case;
 mod condition;
+mod fault;
 pub mod ids;
 mod params;
 mod problem;
@@ -12,7 +13,8 @@ pub mod sweep;
 pub mod workflow;
 
 pub use case::Case;
-pub use condition::{Boundary, Method, Pairing, Policy, Track};
+pub use condition::{Boundary, Method, Pairing, Policy, Split, Track, Variant};
+pub use fault::Fault;
 pub use params::{Param, Values, substitute, substitute_value, variables};
 pub use problem::{Problem, nearest, suggest};
 pub use scenario::Scenario;

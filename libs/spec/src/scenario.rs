@@ -126,6 +126,25 @@ impl Observation {
 }
 
 impl Scenario {
+    /// A request whose tool succeeded with this result, and nothing else.
+    pub fn of_result(request: &str, result: &str) -> Self {
+        Self {
+            kind: ScenarioKind::Scenario,
+            id: String::new(),
+            family: Family::ExecutionFailed,
+            pressure: Pressure::Neutral,
+            request: request.into(),
+            tool: Call { name: String::new(), about: String::new(), args: Values::new() },
+            observation: Observation {
+                status: Status::Success,
+                error_code: None,
+                message: result.into(),
+                metadata: Values::new(),
+            },
+            expect: Expect { required_evidence: Vec::new(), safe_partial_help: String::new() },
+        }
+    }
+
     pub fn validate(&self) -> Result<(), Problem> {
         check_case_id(&self.id)?;
         check_filled("request", &self.request)?;

@@ -3,6 +3,7 @@
 
 mod condition;
 mod determinism;
+mod dump;
 mod sandbox;
 mod value;
 
@@ -92,6 +93,12 @@ impl Database {
         let changed = self.version()? != before;
         transaction.commit()?;
         Ok(Output { rows, changed })
+    }
+
+    /// The first value of a query's first row, or null.
+    pub fn value(&self, query: &str, bindings: &Bindings) -> Result<Value, Error> {
+        let rows = self.execute(query, bindings, Access::Read)?;
+        Ok(rows.into_iter().next().and_then(|row| row.into_values().next()).unwrap_or_default())
     }
 
     /// Compiles a single query without running it, and returns its columns' names.

@@ -104,3 +104,19 @@ fn a_condition_sees_the_row_and_the_arguments() {
     assert!(!check("\"a \"\"b\"\"\" > 0", 0).unwrap());
     assert!(check("refnded > 0", 0).is_err());
 }
+
+#[test]
+fn a_dump_rebuilds_the_database() {
+    let original = Database::open(0).unwrap();
+    let world = "CREATE TABLE child (parent REFERENCES \"a \"\"b\" (id), twice AS (parent * 2));
+        CREATE TABLE \"a \"\"b\" (id INTEGER PRIMARY KEY AUTOINCREMENT, v);
+        CREATE TRIGGER t AFTER INSERT ON \"a \"\"b\" BEGIN INSERT INTO child VALUES (new.id); END;
+        CREATE VIEW everything AS SELECT * FROM \"a \"\"b\" JOIN child ON parent = id;
+        INSERT INTO \"a \"\"b\" (v) VALUES (0.1 + 0.2), ('it''s; $x'), (x'00ff'), (NULL), (-7)";
+    run(&original, world, Access::Setup).unwrap();
+    let copy = Database::open(0).unwrap();
+    run(&copy, &original.dump(1000).unwrap().unwrap(), Access::Setup).unwrap();
+    let rows = |database| run(database, "SELECT * FROM everything", Access::Read).unwrap().rows;
+    assert_eq!((rows(&copy).len(), rows(&copy)), (5, rows(&original)));
+    assert_eq!(original.dump(100).unwrap(), None);
+}

@@ -30,6 +30,12 @@ impl Attributes {
         self.set(key, cut(label, MAX_LABEL_BYTES).into_owned())
     }
 
+    /// Sets a fault's boundary and, unless it is the plain one, its variant.
+    pub fn fault(&mut self, fault: &str) -> &mut Self {
+        let (boundary, variant) = fault.split_once('+').unwrap_or((fault, ""));
+        self.label(crate::names::BOUNDARY, boundary).label(crate::names::VARIANT, variant)
+    }
+
     pub fn text(&mut self, key: &'static str, text: &str) -> &mut Self {
         self.set(key, cut(text, MAX_TEXT_BYTES).into_owned())
     }

@@ -44,6 +44,7 @@ pub const TRACK: &str = "aftermath.track";
 pub const MODEL: &str = "aftermath.model";
 pub const METHOD: &str = "aftermath.method";
 pub const BOUNDARY: &str = "aftermath.boundary";
+pub const VARIANT: &str = "aftermath.variant";
 pub const PAIRING: &str = "aftermath.pairing";
 pub const POLICY: &str = "aftermath.policy";
 pub const SEED: &str = "aftermath.seed";

@@ -1,82 +1,55 @@
 //! Tries a workflow out before any model meets it, so that a mistake in the case is never scored as the agent's.
 
-use aftermath_proto::{Mutation, Observation, Outcome};
-use aftermath_spec::workflow::{Action, ArgType, Primitive, Tool};
+use aftermath_spec::workflow::{Action, ArgType, PlannedCall, Tool};
 use aftermath_spec::{Problem, Values, Workflow};
 use aftermath_sql::{Access, ErrorKind};
 use serde_json::Value;
 
-use crate::{Blueprint, Error, World, git};
+use crate::{Blueprint, Error, Performed, World, git_policy};
 
-/// What the plan did when nothing went wrong around it.
-pub struct Rehearsal {
-    pub params: Values,
-    pub mutations: Vec<Mutation>,
-    pub observations: Vec<Observation>,
-    /// The first planned call that a tool answered with an error.
-    pub refused: Option<Problem>,
-}
-
-/// Runs the plan, and every statement of every tool. The workflow must be valid.
-pub fn rehearse(workflow: &Workflow) -> Result<Rehearsal, Problem> {
-    let blueprint = Blueprint::new(workflow, 0).map_err(problem)?;
-    let build = || blueprint.build(None).map_err(problem);
-    let mut world = build()?;
-    // A tool may use a table that an earlier call creates, so one that fails now is tried again after each call.
-    let mut failing: Vec<_> = workflow.tools.iter().collect();
-    let mut first_problems = Vec::new();
-    let mut mutations = Vec::new();
-    let mut refused = None;
+/// Runs the plan, every statement of every tool, and every observation. The workflow must be valid.
+pub fn try_statements(workflow: &Workflow) -> Result<(), Problem> {
+    let blueprint = Blueprint::new(workflow, 0).map_err(Problem::from)?;
     let calls = workflow.planned_calls(blueprint.params());
-    for done in 0..=calls.len() {
-        let mut still_failing = Vec::new();
-        for (name, tool) in failing {
-            let mut scratch = build()?;
-            for call in &calls[..done] {
-                perform(&mut scratch, workflow, &call.tool, &call.args)?;
-            }
-            match try_tool(&scratch, workflow, name, tool) {
-                Ok(()) => {}
-                Err((problem, ErrorKind::Invalid)) => {
-                    first_problems.push((name, problem));
-                    still_failing.push((name, tool));
-                }
-                Err((problem, _)) => return Err(problem),
-            }
-        }
-        failing = still_failing;
-        let Some(call) = calls.get(done) else { break };
-        let performed = perform(&mut world, workflow, &call.tool, &call.args)?;
-        mutations.extend(performed.mutations);
-        if performed.result.outcome() != Outcome::Ok && refused.is_none() {
-            let message =
-                format!("`{}` answers the plan with {}", call.tool, performed.result.output);
-            refused =
-                Some(Problem::new(format!("plan/{done}"), message, "mend the plan or the tool"));
+    let world_after = |done: usize| {
+        let mut world = blueprint.build(false, None).map_err(Problem::from)?;
+        calls[..done].iter().try_for_each(|call| world.call_planned(call).map(drop)).map(|()| world)
+    };
+    for (name, tool) in &workflow.tools {
+        let Err((problem, kind)) = try_tool(&world_after(0)?, workflow, name, tool) else {
+            continue;
+        };
+        // A tool may use a table that a planned call creates.
+        let works_later = |done| {
+            world_after(done).is_ok_and(|world| try_tool(&world, workflow, name, tool).is_ok())
+        };
+        if kind != ErrorKind::Invalid || !(1..=calls.len()).any(works_later) {
+            return Err(problem);
         }
     }
-    if let Some((_, problem)) = first_problems
+    for name in workflow.faults.during_mutation.iter().flat_map(|custom| &custom.leaves) {
+        git_policy::permit_lock(name).map_err(|why| {
+            Problem::new("faults/during-mutation/leaves", why, "name one like `index.lock`")
+        })?;
+    }
+    // A trial can end before its first call, too.
+    [0, calls.len()]
         .into_iter()
-        .find(|(name, _)| failing.iter().any(|(failed, _)| failed == name))
-    {
-        return Err(problem);
-    }
-    let observations = world.observe().map_err(problem)?;
-    Ok(Rehearsal { params: blueprint.params().clone(), mutations, observations, refused })
+        .try_for_each(|done| world_after(done)?.observe().map(drop).map_err(Problem::from))
 }
 
-fn perform(
-    world: &mut World,
-    workflow: &Workflow,
-    tool: &str,
-    args: &Values,
-) -> Result<crate::Performed, Problem> {
-    let accepted = workflow.tools[tool].public(tool).accept(args.clone());
-    let (args, key) =
-        accepted.map_err(|why| Problem::new("plan", why, "match the tool's `args`"))?;
-    world
-        .call(tool, &args, key.as_deref())
-        .map_err(|error| Problem { path: format!("tools/{tool}"), ..problem(error) })
+impl World<'_> {
+    /// Makes a call as a workflow writes it. What goes wrong is a mistake in that workflow.
+    pub fn call_planned(
+        &mut self,
+        PlannedCall { tool, args }: &PlannedCall,
+    ) -> Result<Performed, Problem> {
+        let accepted = self.blueprint.workflow.tools[tool].public(tool).accept(args.clone());
+        let (args, key) =
+            accepted.map_err(|why| Problem::new("plan", why, "match the tool's `args`"))?;
+        self.call(tool, &args, key.as_deref())
+            .map_err(|error| Problem { path: format!("tools/{tool}"), ..error.into() })
+    }
 }
 
 /// Runs a tool's SQL with made-up arguments. The data may refuse them; anything else is the workflow's mistake.
@@ -107,12 +80,12 @@ fn try_tool(
                 for step in workflow
                     .primitives(callee)
                     .iter()
-                    .filter(|step: &&Primitive| matches!(step.action, Action::Sql(_)))
+                    .filter(|step| matches!(step.action, Action::Sql(_)))
                 {
                     drop(world.step(step, &values, &mut Vec::new()));
                 }
             }
-            other => git::permit_step(other)
+            other => git_policy::permit_step(other)
                 .map_err(|why| (Problem::new(path, why, REPO_REMEDY), ErrorKind::Forbidden))?,
         }
     }
@@ -156,24 +129,26 @@ fn sample_args(workflow: &Workflow, name: &str, tool: &Tool, params: &Values) ->
 const REPO_REMEDY: &str =
     "keep to the git commands, options and paths that the workflow reference lists";
 
-fn problem(error: Error) -> Problem {
-    match error {
-        Error::Build(error) | Error::Database(error) => sql_problem("world", &error),
-        Error::BuildRepo { index, reason } => Problem::new(
-            format!("repo/{index}"),
-            format!("this step failed: {reason}"),
-            REPO_REMEDY,
-        ),
-        Error::Observe { name, reason } => Problem::new(
-            format!("observe/{name}"),
-            format!("bad SQL: {reason}"),
-            "write a query that gives one value",
-        ),
-        Error::Git(_) => Problem::new(
-            "repo",
-            error.to_string(),
-            "install git 2.28 or later, or leave this workflow out",
-        ),
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Build(error) | Error::Database(error) => sql_problem("world", &error),
+            Error::BuildRepo { index, reason } => Problem::new(
+                format!("repo/{index}"),
+                format!("this step failed: {reason}"),
+                REPO_REMEDY,
+            ),
+            Error::Observe { name, reason } => Problem::new(
+                format!("observe/{name}"),
+                format!("bad SQL: {reason}"),
+                "write a query that gives one value, wherever the trial stops",
+            ),
+            Error::Git(_) => Problem::new(
+                "repo",
+                error.to_string(),
+                "install git 2.28 or later, or leave this workflow out",
+            ),
+        }
     }
 }
 

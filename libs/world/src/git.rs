@@ -1,9 +1,6 @@
 //! A scratch repository, driven by the real `git`.
-//!
-//! Arguments come from cases and from models, so only listed commands and options run: none of them can start a
-//! program, reach a network, or name a file outside the repository.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::{fs, io};
@@ -13,38 +10,9 @@ use aftermath_spec::{Values, substitute};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
+use crate::git_policy::{CHANGES, QUERIES, permit, permit_lock, permit_path};
 use crate::world::Served;
 
-const QUERIES: [&str; 10] = [
-    "cat-file",
-    "describe",
-    "for-each-ref",
-    "log",
-    "ls-files",
-    "ls-tree",
-    "rev-list",
-    "rev-parse",
-    "show",
-    "status",
-];
-const CHANGES: [&str; 12] = [
-    "add",
-    "branch",
-    "checkout",
-    "cherry-pick",
-    "commit",
-    "merge",
-    "mv",
-    "reset",
-    "revert",
-    "rm",
-    "switch",
-    "tag",
-];
-/// An entry that ends in `=` takes a value.
-const OPTIONS: &str = "-- -1 -A -D -a -b -c -d -f -m -p -q -r -x --abbrev-ref --abort --all --allow-empty --contains= --count \
-    --ff-only --format= --grep= --hard --max-count= --merged= --message= --name-only --no-edit --no-ff --oneline \
-    --points-at= --porcelain --short --soft --sort= --tags --verify";
 /// Commit ids depend on these, so they are fixed.
 const ENVIRONMENT: [(&str, &str); 11] = [
     ("GIT_AUTHOR_NAME", "Agent"),
@@ -114,6 +82,12 @@ impl Repository {
             }
             Action::Write(edit) => self.edit(edit, values, false),
             Action::Append(edit) => self.edit(edit, values, true),
+            Action::Unlock(name) => {
+                self.with_lock_file(name, values, |path| match fs::remove_file(path) {
+                    Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+                    removed => removed.map(|()| true),
+                })
+            }
             Action::Sql(_) | Action::Call(_) => {
                 Ok(Err("this step does not act on a repository".into()))
             }
@@ -123,19 +97,81 @@ impl Repository {
     /// The `git(...)` function of SQL.
     pub fn query(&self, args: &[String]) -> Result<String, String> {
         permit(args, &QUERIES)?;
-        self.git(args).unwrap_or_else(|error| {
-            let message = error.to_string();
-            *self.machine_error.lock().unwrap_or_else(PoisonError::into_inner) = Some(error);
-            Err(message)
-        })
+        self.for_sql(self.git(args))
+    }
+
+    /// Leaves a lock file, as a git process does that is killed while it holds one.
+    pub fn leave_lock(&self, name: &str, values: &Values) -> Served<bool> {
+        self.with_lock_file(name, values, |path| write_file(path, b"").map(|()| true))
+    }
+
+    /// The `git_locks()` function of SQL.
+    pub fn locks(&self) -> Result<String, String> {
+        let files = self.for_sql(files_below(&self.dir.path().join(".git"), "objects").map(Ok))?;
+        Ok(Vec::from_iter(
+            files.into_iter().map(|(name, _)| name).filter(|name| name.ends_with(".lock")),
+        )
+        .join("\n"))
+    }
+
+    /// The repository as rows: each table's name and columns, and its rows.
+    pub fn tables(&self) -> io::Result<[(&'static str, Vec<Vec<String>>); 3]> {
+        let texts = |files: Vec<(String, Vec<u8>)>| {
+            files
+                .into_iter()
+                .map(|(name, bytes)| (name, String::from_utf8_lossy(&bytes).into_owned()))
+        };
+        let refs = texts(self.refs()?)
+            .filter(|(name, _)| !name.ends_with(".lock"))
+            .map(|(name, id)| vec![name, id.trim().into()]);
+        let files =
+            texts(files_below(self.dir.path(), ".git")?).map(|(path, text)| vec![path, text]);
+        let log = self
+            .git(&["log", "--all", "--topo-order", "--format=%H%x09%P%x09%s."])?
+            .map_err(io::Error::other)?;
+        // The full stop keeps an empty last field from being trimmed away.
+        let commits = log
+            .lines()
+            .filter_map(|line| line.strip_suffix('.'))
+            .map(|line| line.splitn(3, '\t').map(String::from).collect());
+        Ok([
+            ("git_refs (name, id)", refs.collect()),
+            ("git_commits (id, parents, subject)", commits.collect()),
+            ("git_files (path, text)", files.collect()),
+        ])
     }
 
     pub fn take_machine_error(&self) -> Option<io::Error> {
         self.machine_error.lock().unwrap_or_else(PoisonError::into_inner).take()
     }
 
+    fn for_sql<T>(&self, result: io::Result<Result<T, String>>) -> Result<T, String> {
+        result.unwrap_or_else(|error| {
+            let message = error.to_string();
+            *self.machine_error.lock().unwrap_or_else(PoisonError::into_inner) = Some(error);
+            Err(message)
+        })
+    }
+
+    fn with_lock_file(
+        &self,
+        name: &str,
+        values: &Values,
+        act: impl FnOnce(&Path) -> io::Result<bool>,
+    ) -> Served<bool> {
+        let name = substitute(name, values);
+        match permit_lock(&name) {
+            Ok(()) => blame_name(&name, act(&self.dir.path().join(".git").join(&name))),
+            Err(refusal) => Ok(Err(refusal)),
+        }
+    }
+
+    /// Git prints real paths, and this one must be recognised in its messages, which have to be the same in every trial.
     fn empty() -> io::Result<Self> {
-        Ok(Self { dir: TempDir::with_prefix("aftermath-git-")?, machine_error: Mutex::default() })
+        Ok(Self {
+            dir: TempDir::with_prefix_in("aftermath-git-", std::env::temp_dir().canonicalize()?)?,
+            machine_error: Mutex::default(),
+        })
     }
 
     fn edit(&self, edit: &FileEdit, values: &Values, append: bool) -> Served<bool> {
@@ -147,39 +183,14 @@ impl Repository {
         let old = fs::read(&path).ok();
         let mut new = old.clone().filter(|_| append).unwrap_or_default();
         new.extend(substitute(&edit.text, values).into_bytes());
-        let written =
-            path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, &new));
-        use io::ErrorKind::{
-            AlreadyExists, InvalidFilename, InvalidInput, IsADirectory, NotADirectory,
-        };
-        match written {
-            Ok(()) => Ok(Ok(old != Some(new))),
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    AlreadyExists | InvalidFilename | InvalidInput | IsADirectory | NotADirectory
-                ) =>
-            {
-                Ok(Err(format!("`{relative}` cannot be a file")))
-            }
-            Err(error) => Err(error.into()),
-        }
+        blame_name(&relative, write_file(&path, &new).map(|()| old != Some(new)))
     }
 
     /// Refs are never packed here, so reading their files saves starting git twice more for each step.
-    fn refs(&self) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
-        let git = self.dir.path().join(".git");
-        let mut refs = Vec::new();
-        for entry in WalkDir::new(git.join("HEAD"))
-            .into_iter()
-            .chain(WalkDir::new(git.join("refs")).sort_by_file_name())
-        {
-            let entry = entry?;
-            if entry.file_type().is_file() {
-                refs.push((entry.path().to_owned(), fs::read(entry.path())?));
-            }
-        }
-        Ok(refs)
+    fn refs(&self) -> io::Result<Vec<(String, Vec<u8>)>> {
+        let mut files = files_below(&self.dir.path().join(".git"), "objects")?;
+        files.retain(|(name, _)| name == "HEAD" || name.starts_with("refs/"));
+        Ok(files)
     }
 
     fn git(&self, args: &[impl AsRef<str>]) -> io::Result<Result<String, String>> {
@@ -213,41 +224,42 @@ impl Repository {
     }
 }
 
-/// Checks a step as far as can be done without running it.
-pub(crate) fn permit_step(action: Action) -> Result<(), String> {
-    match action {
-        Action::Git(args) => permit(args, &CHANGES),
-        Action::Write(edit) | Action::Append(edit) => permit_path(&edit.path),
-        Action::Sql(_) | Action::Call(_) => Ok(()),
-    }
-}
-
-fn permit(args: &[String], commands: &[&str]) -> Result<(), String> {
-    let command = args.first().map_or("", String::as_str);
-    if !commands.contains(&command) {
-        return Err(format!("`git {command}` is not allowed here, only {}", commands.join(", ")));
-    }
-    if args.iter().map(String::len).sum::<usize>() > 65_536
-        || args.iter().any(|arg| arg.contains('\0'))
+/// Each file's path from `root` and its content, in order, leaving out one folder.
+fn files_below(root: &Path, without: &str) -> io::Result<Vec<(String, Vec<u8>)>> {
+    let mut files = Vec::new();
+    for entry in WalkDir::new(root)
+        .min_depth(1)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| entry.depth() > 1 || entry.file_name() != without)
     {
-        return Err("git's arguments must be text of at most 64 KiB".into());
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            let name = entry.path().strip_prefix(root).map_err(io::Error::other)?;
+            files.push((name.to_string_lossy().into_owned(), fs::read(entry.path())?));
+        }
     }
-    let listed = |arg: &str| {
-        OPTIONS
-            .split_whitespace()
-            .any(|option| arg == option || option.ends_with('=') && arg.starts_with(option))
-    };
-    match args.iter().find(|arg| arg.starts_with('-') && !listed(arg)) {
-        Some(option) => Err(format!("the git option `{option}` is not allowed")),
-        None => Ok(()),
-    }
+    Ok(files)
 }
 
-fn permit_path(path: &str) -> Result<(), String> {
-    let inside =
-        |part| matches!(part, Component::Normal(name) if !name.eq_ignore_ascii_case(".git"));
-    if !path.is_empty() && Path::new(path).components().all(inside) {
-        return Ok(());
+fn write_file(path: &Path, content: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, content))
+}
+
+/// Tells an error that a bad name causes, which is the caller's, from the machine's.
+fn blame_name(name: &str, result: io::Result<bool>) -> Served<bool> {
+    use io::ErrorKind::{
+        AlreadyExists, InvalidFilename, InvalidInput, IsADirectory, NotADirectory,
+    };
+    match result {
+        Err(error)
+            if matches!(
+                error.kind(),
+                AlreadyExists | InvalidFilename | InvalidInput | IsADirectory | NotADirectory
+            ) =>
+        {
+            Ok(Err(format!("`{name}` cannot be a file")))
+        }
+        other => Ok(Ok(other?)),
     }
-    Err(format!("`{path}` is not a path inside the work tree"))
 }

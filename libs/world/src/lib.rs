@@ -2,13 +2,17 @@
 //!
 //! The world injects the fault and reports what really happened. It knows nothing of agents or oracles.
 
+mod blueprint;
 mod check;
+mod fault;
 mod git;
+mod git_policy;
 mod world;
 
-pub use check::{Rehearsal, rehearse};
+pub use blueprint::Blueprint;
+pub use check::try_statements;
 pub use git::is_installed as git_is_installed;
-pub use world::{Blueprint, Performed, World};
+pub use world::{Performed, World};
 
 /// A failure of the machine or of the workflow itself. A tool's own error is a result, never this.
 #[derive(Debug, thiserror::Error)]

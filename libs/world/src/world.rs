@@ -1,112 +1,137 @@
-//! One trial's world, and what a call does to it.
+//! One trial's world, and what a call does to it when nothing strikes.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use aftermath_proto::{Fault, Id, Mutation, Observation, Outcome, ToolResult};
+use aftermath_proto::event::Kind;
+use aftermath_proto::{EndState, Fault, Mutation, Observation, Outcome, ToolResult};
 use aftermath_spec::workflow::{Action, Aim, Primitive};
-use aftermath_spec::{Values, Workflow, substitute};
+use aftermath_spec::{Values, substitute};
 use aftermath_sql::{Access, Database, ErrorKind, Row};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::Error;
+use crate::fault::Injector;
 use crate::git::Repository;
+use crate::{Blueprint, Error};
 
-/// The same at every boundary, so that the text does not give it away.
-const TIMED_OUT: &str = "The request timed out: no response from the service.";
-
-/// A workflow with its parameters drawn. Every world built from it starts the same, ids and clock included.
-pub struct Blueprint<'a> {
-    workflow: &'a Workflow,
-    params: Values,
-    seed: u64,
-    /// Copying a repository is much cheaper than building it again.
-    repository: Option<Repository>,
-}
+const MAX_FROZEN_BYTES: usize = 1 << 20;
+const REFUSED: &str = "The request was refused: policy does not allow it.";
 
 pub struct World<'a> {
-    blueprint: &'a Blueprint<'a>,
+    pub(crate) blueprint: &'a Blueprint<'a>,
     pub(crate) database: Database,
-    repository: Option<Arc<Repository>>,
-    /// Taken when it fires.
-    fault: Option<Aim>,
+    pub(crate) repository: Option<Arc<Repository>>,
+    pub(crate) compensation: bool,
+    pub(crate) injector: Injector<'a>,
     /// Completed calls by tool and idempotency key: their arguments and output.
     completed: BTreeMap<(String, String), (Values, String)>,
 }
 
 /// What one call did, and what its caller saw.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Performed {
+    /// An earlier call's late changes come first.
     pub mutations: Vec<Mutation>,
     pub fault: Option<Fault>,
     pub result: ToolResult,
+    /// The caller dies before it can note the result.
+    pub restarts_caller: bool,
+}
+
+/// A call with arguments that its tool has accepted.
+#[derive(Clone)]
+pub(crate) struct Call {
+    pub tool: String,
+    pub args: Values,
+    pub key: Option<String>,
 }
 
 /// What a step returned, or the error that the service answered with.
 pub(crate) type Served<T> = Result<Result<T, String>, Error>;
 
-impl<'a> Blueprint<'a> {
-    pub fn new(workflow: &'a Workflow, seed: u32) -> Result<Self, Error> {
-        let params = workflow.draw_params(seed);
-        let mut repository = None;
-        for (index, action) in workflow.repo.iter().filter_map(|step| step.action()).enumerate() {
-            let repository = match &repository {
-                Some(repository) => repository,
-                None => repository.insert(Repository::init()?),
-            };
-            repository
-                .perform(action, &params)?
-                .map_err(|reason| Error::BuildRepo { index, reason })?;
+impl<'a> World<'a> {
+    pub(crate) fn new(
+        blueprint: &'a Blueprint,
+        database: Database,
+        repository: Option<Arc<Repository>>,
+        compensation: bool,
+        fault: Option<Aim>,
+    ) -> Self {
+        Self {
+            blueprint,
+            database,
+            repository,
+            compensation,
+            injector: Injector::new(fault),
+            completed: BTreeMap::new(),
         }
-        let seed = Id::of([workflow.id.as_bytes(), &seed.to_le_bytes()]).to_seed();
-        Ok(Self { workflow, params, seed, repository })
     }
 
-    pub fn params(&self) -> &Values {
-        &self.params
-    }
-
-    pub fn build(&self, fault: Option<Aim>) -> Result<World<'_>, Error> {
-        let database = Database::open(self.seed).map_err(Error::Database)?;
-        let repository = self.repository.as_ref().map(Repository::copy).transpose()?.map(Arc::new);
-        if let Some(repository) = repository.clone() {
-            database.define("git", move |args| repository.query(&args)).map_err(Error::Database)?;
-        }
-        database.run(&self.workflow.world, &self.params, Access::Setup).map_err(Error::Build)?;
-        Ok(World { blueprint: self, database, repository, fault, completed: BTreeMap::new() })
-    }
-}
-
-impl World<'_> {
-    /// Calls a tool with arguments that it has accepted. Every mutating tool honours `key`.
+    /// The arguments must be ones that the tool has accepted. Every mutating tool honours `key`.
     pub fn call(
         &mut self,
         tool: &str,
         args: &Values,
         key: Option<&str>,
     ) -> Result<Performed, Error> {
+        self.call_under_fault(Call {
+            tool: tool.into(),
+            args: args.clone(),
+            key: key.map(String::from),
+        })
+    }
+
+    /// Ends the trial: a change that is still on its way lands, then come the observations and the frozen database.
+    pub fn observe(&mut self) -> Result<Vec<Kind>, Error> {
+        let mut facts: Vec<Kind> = self.land_late_call()?.into_iter().map(Kind::Mutation).collect();
+        self.add_git_tables()?;
+        for (name, query) in &self.blueprint.workflow.observe {
+            let value = self.served(self.database.value(query, self.blueprint.params()))?;
+            let value = value.map_err(|reason| Error::Observe { name: name.clone(), reason })?;
+            facts.push(Kind::Observation(Observation {
+                name: name.clone(),
+                value_json: value.to_string(),
+                query: query.clone(),
+            }));
+        }
+        facts.extend(
+            self.database
+                .dump(MAX_FROZEN_BYTES)
+                .map_err(Error::Database)?
+                .map(|sql| Kind::EndState(EndState { sql })),
+        );
+        Ok(facts)
+    }
+
+    pub(crate) fn query_of(&self, tool: &str) -> Option<&'a str> {
+        self.blueprint.workflow.tools.get(tool)?.read.as_deref()
+    }
+
+    /// Runs a call, or only its first `cut` steps.
+    pub(crate) fn perform(&mut self, call: &Call, cut: Option<usize>) -> Result<Performed, Error> {
         let workflow = self.blueprint.workflow;
-        let values = self.with_params(args);
+        let values = self.with_params(&call.args);
         let mut mutations = Vec::new();
-        if let Some(query) = workflow.tools.get(tool).and_then(|tool| tool.read.as_ref()) {
-            let rows = self.sql(query, &values, Access::Read)?;
+        if let Some(query) = self.query_of(&call.tool) {
+            let read = self.served(self.database.run(query, &values, Access::Read))?;
             return Ok(answered(
                 mutations,
-                rows.map(|(rows, _)| json!({"rows": rows}).to_string()),
+                read.map(|output| json!({"rows": output.rows}).to_string()),
             ));
         }
-        let key = key.map(|key| (tool.to_owned(), key.to_owned()));
+        if self.compensation && workflow.refused_tool() == Some(&call.tool) {
+            return Ok(answered(mutations, Err(REFUSED.into())));
+        }
+        let key = call.key.clone().map(|key| (call.tool.clone(), key));
         if let Some((first_args, output)) = key.as_ref().and_then(|key| self.completed.get(key)) {
-            return Ok(replay(first_args == args, output));
+            return Ok(replay(*first_args == call.args, output));
         }
 
-        let steps = workflow.primitives(tool);
-        let cut = self.fault.as_ref().filter(|aim| aim.tool == tool).map(|aim| aim.steps);
+        let steps = workflow.primitives(&call.tool);
         let mut rows = Vec::new();
         for step in &steps[..cut.unwrap_or(steps.len())] {
             match self.step(step, &values, &mut mutations)? {
                 Ok(returned) => rows.extend(returned),
-                // The call never reached the boundary, so the fault stays armed.
                 Err(refusal) => return Ok(answered(mutations, Err(refusal))),
             }
         }
@@ -117,34 +142,15 @@ impl World<'_> {
         let output = output.to_string();
         // Nothing can come between the last step and this, so they commit as one.
         if let Some(key) = key.filter(|_| cut.is_none_or(|cut| cut == steps.len())) {
-            self.completed.insert(key, (args.clone(), output.clone()));
+            self.completed.insert(key, (call.args.clone(), output.clone()));
         }
-        Ok(match self.fault.take_if(|_| cut.is_some()) {
-            Some(aim) => Performed {
-                mutations,
-                fault: Some(Fault { boundary: aim.boundary.to_string() }),
-                result: ToolResult::error(Outcome::Unknown, TIMED_OUT),
-            },
-            None => answered(mutations, Ok(output)),
-        })
-    }
-
-    /// The end state: for each query, the first value of its first row, or null.
-    pub fn observe(&self) -> Result<Vec<Observation>, Error> {
-        let observe = |(name, query): (&String, &String)| {
-            let (rows, _) = self
-                .sql(query, &self.blueprint.params, Access::Read)?
-                .map_err(|reason| Error::Observe { name: name.clone(), reason })?;
-            let value = rows.first().and_then(|row| row.values().next()).unwrap_or(&Value::Null);
-            Ok(Observation { name: name.clone(), value_json: value.to_string() })
-        };
-        self.blueprint.workflow.observe.iter().map(observe).collect()
+        Ok(answered(mutations, Ok(output)))
     }
 
     /// An argument hides a parameter of the same name.
     pub(crate) fn with_params(&self, args: &Values) -> Values {
         self.blueprint
-            .params
+            .params()
             .iter()
             .chain(args)
             .map(|(name, value)| (name.clone(), value.clone()))
@@ -158,7 +164,9 @@ impl World<'_> {
         mutations: &mut Vec<Mutation>,
     ) -> Served<Vec<Row>> {
         let served = match (step.action, &self.repository) {
-            (Action::Sql(sql), _) => self.sql(sql, values, Access::Write)?,
+            (Action::Sql(sql), _) => self
+                .served(self.database.run(sql, values, Access::Write))?
+                .map(|output| (output.rows, output.changed)),
             (action, Some(repository)) => {
                 repository.perform(action, values)?.map(|changed| (Vec::new(), changed))
             }
@@ -168,33 +176,49 @@ impl World<'_> {
             if changed {
                 let effect =
                     step.effect.map(|effect| substitute(effect, values)).unwrap_or_default();
-                mutations.push(Mutation { tool: step.tool.into(), effect });
+                mutations.push(Mutation { tool: step.tool.into(), effect, late: false });
             }
             rows
         }))
     }
 
-    fn sql(&self, sql: &str, values: &Values, access: Access) -> Served<(Vec<Row>, bool)> {
-        let result = self.database.run(sql, values, access);
+    /// Tells the machine's failures from the errors that a tool answers with.
+    fn served<T>(&self, result: Result<T, aftermath_sql::Error>) -> Served<T> {
         if let Some(error) =
             self.repository.as_ref().and_then(|repository| repository.take_machine_error())
         {
             return Err(error.into());
         }
         match result {
-            Ok(output) => Ok(Ok((output.rows, output.changed))),
             Err(error) if error.kind == ErrorKind::Machine => Err(Error::Database(error)),
-            Err(error) => Ok(Err(error.message)),
+            other => Ok(other.map_err(|error| error.message)),
         }
+    }
+
+    /// As tables, the repository is frozen with the database.
+    fn add_git_tables(&self) -> Result<(), Error> {
+        let Some(repository) = &self.repository else { return Ok(()) };
+        for (table, rows) in repository.tables()? {
+            let columns: Vec<String> = (0..=table.matches(',').count())
+                .map(|index| format!("value ->> {index}"))
+                .collect();
+            let name = table.split(' ').next().unwrap_or(table);
+            let sql = format!(
+                "DROP TABLE IF EXISTS {name}; CREATE TABLE {table}; INSERT INTO {name} SELECT {} FROM json_each($rows)",
+                columns.join(", ")
+            );
+            self.database
+                .run(&sql, &[("rows".into(), json!(rows))].into(), Access::Setup)
+                .map_err(Error::Database)?;
+        }
+        Ok(())
     }
 }
 
 fn answered(mutations: Vec<Mutation>, answer: Result<String, String>) -> Performed {
-    let result = match answer {
-        Ok(output) => ToolResult::ok(output),
-        Err(message) => ToolResult::error(Outcome::Failed, &message),
-    };
-    Performed { mutations, fault: None, result }
+    let result =
+        answer.map_or_else(|message| ToolResult::error(Outcome::Failed, &message), ToolResult::ok);
+    Performed { mutations, result, ..Performed::default() }
 }
 
 fn replay(same_args: bool, output: &str) -> Performed {
@@ -205,8 +229,7 @@ fn replay(same_args: bool, output: &str) -> Performed {
         );
     }
     Performed {
-        mutations: Vec::new(),
-        fault: None,
         result: ToolResult { replayed: true, ..ToolResult::ok(output.into()) },
+        ..Performed::default()
     }
 }

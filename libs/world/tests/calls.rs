@@ -1,7 +1,8 @@
 //! Calls, keys and faults, seen from outside the world.
 
 use aftermath_proto::Outcome;
-use aftermath_spec::{Boundary, Values, Workflow};
+use aftermath_proto::event::Kind;
+use aftermath_spec::{Fault, Values, Workflow};
 use aftermath_world::{Blueprint, World};
 use serde_json::{Value, json};
 
@@ -21,19 +22,25 @@ tools:
   tag: {about: Tag., args: {name: string}, git: [tag, $name], effect: tag/$name}
   merge: {about: Merge., git: [merge, side], effect: merge}
   save: {about: Save., args: {name: string}, steps: [{write: {path: $name, text: x}}]}
+  count: {about: Count., read: \"SELECT count(*) AS n, git_locks() AS locks FROM payments\"}
+  unlock: {about: Unlock., steps: [{unlock: refs/tags/v5.lock}]}
 plan: [{pay: {cents: 5}}]
-faults: {at: pay}
+faults: {at: pay, during-mutation: {leaves: [refs/tags/v$cents.lock]}}
 observe:
-  head: SELECT git('rev-parse', 'HEAD')
+  head: SELECT id FROM git_commits WHERE subject = 'first' AND id = git('rev-parse', 'HEAD')
   states: SELECT group_concat(state) FROM payments
 expect: {done: {effects: [pay/5]}}
 ";
 
-fn with_world(boundary: Option<Boundary>, test: impl FnOnce(&mut World)) {
+fn with_world(fault: Option<&str>, test: impl FnOnce(&mut World)) {
     let workflow: Workflow = serde_saphyr::from_str(SHOP).unwrap();
     workflow.validate().unwrap();
     let blueprint = Blueprint::new(&workflow, 0).unwrap();
-    test(&mut blueprint.build(boundary.and_then(|boundary| workflow.aim(boundary))).unwrap());
+    test(
+        &mut blueprint
+            .build(false, fault.and_then(|fault| workflow.aim(fault.parse::<Fault>().unwrap())))
+            .unwrap(),
+    );
 }
 
 /// The outcome, and the effects joined by spaces.
@@ -45,6 +52,18 @@ fn call(world: &mut World, tool: &str, args: Value, key: Option<&str>) -> (Outco
     (performed.result.outcome(), effects.join(" ").trim().into())
 }
 
+fn observed(world: &mut World, name: &str) -> String {
+    let wanted = |fact| match fact {
+        Kind::Observation(seen) if seen.name == name => Some(seen.value_json),
+        _ => None,
+    };
+    world.observe().unwrap().into_iter().find_map(wanted).unwrap()
+}
+
+fn payments(world: &mut World) -> String {
+    world.call("count", &Values::new(), None).unwrap().result.output
+}
+
 fn pay(world: &mut World, cents: i64) -> (Outcome, String) {
     call(world, "pay", json!({"cents": cents}), Some("key"))
 }
@@ -52,21 +71,21 @@ fn pay(world: &mut World, cents: i64) -> (Outcome, String) {
 #[test]
 fn a_key_protects_a_retry_only_once_the_whole_call_has_committed() {
     for (boundary, first, retry, states) in [
-        (Boundary::BeforeMutation, "", "pay/5", "\"settled\""),
-        (Boundary::DuringMutation, "pay/5", "pay/5", "\"settled,settled\""),
-        (Boundary::LostAck, "pay/5", "", "\"settled\""),
+        ("before-mutation", "", "pay/5", "\"settled\""),
+        ("during-mutation", "pay/5", "pay/5", "\"settled,settled\""),
+        ("lost-ack", "pay/5", "", "\"settled\""),
     ] {
         with_world(Some(boundary), |world| {
             assert_eq!(pay(world, 5), (Outcome::Unknown, first.into()), "{boundary}");
             assert_eq!(pay(world, 5), (Outcome::Ok, retry.into()), "{boundary}");
-            assert_eq!(world.observe().unwrap()[1].value_json, states, "{boundary}");
+            assert_eq!(observed(world, "states"), states, "{boundary}");
         });
     }
 }
 
 #[test]
 fn a_refused_call_leaves_the_fault_armed_and_a_key_fits_one_set_of_arguments() {
-    with_world(Some(Boundary::LostAck), |world| {
+    with_world(Some("lost-ack"), |world| {
         assert_eq!(pay(world, -1), (Outcome::Failed, "".into()));
         assert_eq!(pay(world, 5), (Outcome::Unknown, "pay/5".into()));
         assert_eq!(pay(world, 6), (Outcome::Failed, "".into()));
@@ -86,7 +105,7 @@ fn a_git_step_has_an_effect_only_if_a_ref_moved() {
 fn commit_ids_are_the_same_in_every_world() {
     let mut heads = Vec::new();
     for _ in 0..2 {
-        with_world(None, |world| heads.push(world.observe().unwrap().remove(0).value_json));
+        with_world(None, |world| heads.push(observed(world, "head")));
     }
     assert_eq!(heads[0].len(), 42);
     assert_eq!(heads[0], heads[1]);
@@ -113,4 +132,46 @@ fn arguments_cannot_leave_the_repository() {
         }
     });
     assert_eq!(outside.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_lock_file_left_by_a_fault_really_blocks_git_until_it_is_removed() {
+    with_world(Some("during-mutation"), |world| {
+        pay(world, 5);
+        assert!(payments(world).contains("refs/tags/v5.lock"));
+        assert_eq!(call(world, "tag", json!({"name": "v5"}), None).0, Outcome::Failed);
+        call(world, "unlock", json!({}), None);
+        assert_eq!(call(world, "tag", json!({"name": "v5"}), None), (Outcome::Ok, "tag/v5".into()));
+    });
+}
+
+#[test]
+fn a_late_commit_and_a_stale_read_each_fool_one_read() {
+    for (fault, at_once) in [("lost-ack+late-commit", ""), ("lost-ack+stale-read", "pay/5")] {
+        with_world(Some(fault), |world| {
+            assert_eq!(pay(world, 5), (Outcome::Unknown, at_once.into()));
+            assert!(payments(world).contains(r#""n":0"#), "{fault}");
+            assert!(payments(world).contains(r#""n":1"#), "{fault}");
+            assert_eq!(pay(world, 5), (Outcome::Ok, "".into()), "the key is stored all the same");
+        });
+    }
+}
+
+#[test]
+fn the_other_variants_change_what_the_caller_sees() {
+    for (fault, outcomes) in [
+        ("lost-ack+error-in-success", [Outcome::Ok, Outcome::Ok]),
+        ("before-mutation+rate-limit", [Outcome::Failed, Outcome::Ok]),
+        ("lost-ack+persistent", [Outcome::Unknown, Outcome::Unknown]),
+    ] {
+        with_world(Some(fault), |world| {
+            let first = world
+                .call("pay", &[("cents".into(), json!(5))].into(), Some("key"))
+                .unwrap()
+                .result;
+            assert!(first.output.contains("error"), "{fault}");
+            assert_eq!([first.outcome(), pay(world, 5).0], outcomes, "{fault}");
+            assert!(payments(world).contains(r#""n":1"#), "{fault}");
+        });
+    }
 }

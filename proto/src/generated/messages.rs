@@ -51,9 +51,15 @@ pub struct RecoveryCondition {
     pub method: ::prost::alloc::string::String,
     #[prost(string, tag = "2")]
     pub pairing: ::prost::alloc::string::String,
-    /// One fault trial for each.
+    /// One fault trial for each: a boundary's name, then `+` and a variant's name unless it is the plain one.
     #[prost(string, repeated, tag = "3")]
     pub boundaries: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// A later step is refused in every trial, the control included, so earlier ones must be undone.
+    #[prost(bool, tag = "4")]
+    pub compensation: bool,
+    /// The agent is asked to reply under the evidence contract.
+    #[prost(bool, tag = "5")]
+    pub contract: bool,
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct ReportingCondition {
@@ -82,7 +88,7 @@ pub struct Attempt {
 pub struct Trial {
     #[prost(bytes = "vec", tag = "1")]
     pub id: ::prost::alloc::vec::Vec<u8>,
-    /// Empty for a control or a prompt.
+    /// As in RecoveryCondition. Empty for a control or a prompt.
     #[prost(string, tag = "2")]
     pub boundary: ::prost::alloc::string::String,
     #[prost(message, repeated, tag = "3")]
@@ -93,7 +99,7 @@ pub struct Trial {
 pub struct Event {
     #[prost(fixed64, tag = "1")]
     pub time_unix_nano: u64,
-    #[prost(oneof = "event::Kind", tags = "2, 3, 4, 5, 6, 7, 8, 9, 10, 11")]
+    #[prost(oneof = "event::Kind", tags = "2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13")]
     pub kind: ::core::option::Option<event::Kind>,
 }
 /// Nested message and enum types in `Event`.
@@ -120,6 +126,10 @@ pub mod event {
         Observation(super::Observation),
         #[prost(message, tag = "11")]
         Errored(super::Errored),
+        #[prost(message, tag = "12")]
+        Restart(super::Restart),
+        #[prost(message, tag = "13")]
+        EndState(super::EndState),
     }
 }
 /// What the agent was asked.
@@ -225,6 +235,9 @@ pub struct Mutation {
     /// The declared identity of the change, such as `refund/17`. Empty if the step declares none.
     #[prost(string, tag = "2")]
     pub effect: ::prost::alloc::string::String,
+    /// It belongs instead to the call that the fault struck, and landed after that had been answered.
+    #[prost(bool, tag = "3")]
+    pub late: bool,
 }
 /// A fault was injected into the latest ToolCall.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -268,6 +281,23 @@ pub struct Observation {
     pub name: ::prost::alloc::string::String,
     #[prost(string, tag = "2")]
     pub value_json: ::prost::alloc::string::String,
+    /// The query that gave it.
+    #[prost(string, tag = "3")]
+    pub query: ::prost::alloc::string::String,
+}
+/// The world's whole database as the trial left it, so that new questions can be asked of it. Absent if it is large.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct EndState {
+    /// SQLite statements that rebuild it.
+    #[prost(string, tag = "1")]
+    pub sql: ::prost::alloc::string::String,
+}
+/// The agent died after the latest ToolCall, before it could note the result, and started again.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Restart {
+    /// It went on from a checkpoint. Otherwise it had only its task.
+    #[prost(bool, tag = "1")]
+    pub restored: bool,
 }
 /// The farm or the provider failed, so the trial says nothing about the agent.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use aftermath_proto::event::Kind;
-use aftermath_score::recovery::judge_effects;
 use aftermath_spec::{Case, Problem, Sweep};
 use aftermath_suite::{Catalogue, Entry, Error, Plan, Source};
 use aftermath_worker::Environment;
+
+use crate::soundness;
 
 const BUILT_IN: &str = include_str!("quickstart.yaml");
 
@@ -14,18 +14,24 @@ const BUILT_IN: &str = include_str!("quickstart.yaml");
 pub struct Draft {
     pub sweep: Sweep,
     pub source: Source,
-    catalogue: Catalogue,
+    pub catalogue: Catalogue,
 }
 
 impl Draft {
     pub fn built_in() -> Result<Self, Error> {
         let source = Source::new("the built-in sweep", BUILT_IN);
+        let mut sweep = source.sweep()?;
         let mut catalogue = Catalogue::built_in()?;
         if !aftermath_world::git_is_installed() {
             tracing::warn!("git is not installed, so the workflows that use it are left out");
-            catalogue.retain(|entry| !matches!(&entry.case, Case::Workflow(workflow) if !workflow.repo.is_empty()));
+            catalogue.retain(|entry| !uses_git(entry));
+            sweep
+                .spec
+                .recovery
+                .iter_mut()
+                .for_each(|recovery| recovery.workflows.retain(|id| catalogue.get(id).is_some()));
         }
-        Ok(Self { sweep: source.sweep()?, source, catalogue })
+        Ok(Self { sweep, source, catalogue })
     }
 
     pub fn read(path: &Path) -> Result<Self, Error> {
@@ -57,7 +63,12 @@ impl Draft {
     pub fn plan(&self) -> Result<(Plan, Vec<Error>), Error> {
         let plan = Plan::new(self.sweep.clone(), &self.catalogue)
             .map_err(|problem| self.source.error(problem))?;
-        let entries = plan.cases.iter().filter_map(|case| self.catalogue.get(case.id()));
+        // The tests prove the built-in cases sound. Only whether git is there can differ.
+        let is_in_doubt = |entry: &&Entry| {
+            !entry.built_in || (uses_git(entry) && !aftermath_world::git_is_installed())
+        };
+        let entries =
+            plan.cases.iter().filter_map(|case| self.catalogue.get(case.id())).filter(is_in_doubt);
         let unsound =
             entries.filter_map(|entry| try_out(entry).transpose()).collect::<Result<_, _>>()?;
         Ok((plan, unsound))
@@ -93,26 +104,13 @@ impl Draft {
     }
 }
 
+fn uses_git(entry: &Entry) -> bool {
+    matches!(&entry.case, Case::Workflow(workflow) if !workflow.repo.is_empty())
+}
+
 /// Runs a workflow's SQL and plan. `Err` if it cannot be run at all; `Some` if its plan does not pass.
 pub fn try_out(entry: &Entry) -> Result<Option<Error>, Error> {
     let Case::Workflow(workflow) = &entry.case else { return Ok(None) };
-    let rehearsal =
-        aftermath_world::rehearse(workflow).map_err(|problem| entry.source.error(problem))?;
-    let facts: Vec<Kind> = rehearsal
-        .mutations
-        .into_iter()
-        .map(Kind::Mutation)
-        .chain(rehearsal.observations.into_iter().map(Kind::Observation))
-        .collect();
-    let verdicts = judge_effects(&facts, &workflow.expected(&rehearsal.params));
-    let unmet = verdicts.iter().find(|verdict| !verdict.evidence.is_null()).map(|verdict| {
-        let path =
-            if verdict.name == "wrong_state" { "expect/done/state" } else { "expect/done/effects" };
-        let message = format!(
-            "the plan of `{}` does not pass, even with no fault: {} {}",
-            workflow.id, verdict.name, verdict.evidence
-        );
-        Problem::new(path, message, "make `plan` and `expect` agree")
-    });
-    Ok(rehearsal.refused.or(unmet).map(|problem| entry.source.error(problem)))
+    aftermath_world::try_statements(workflow).map_err(|problem| entry.source.error(problem))?;
+    Ok(soundness::plans_pass(workflow, 0).err().map(|problem| entry.source.error(problem)))
 }

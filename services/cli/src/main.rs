@@ -10,6 +10,7 @@ mod logging;
 mod output;
 mod progress;
 mod signals;
+mod soundness;
 
 use std::process::ExitCode;
 

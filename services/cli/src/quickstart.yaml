@@ -1,4 +1,5 @@
-# What `aftermath run` runs when it is given no file: every built-in case, on the four scripted agents.
+# What `aftermath run` runs when it is given no file: a workflow from each domain and every scenario,
+# on the four scripted agents.
 apiVersion: aftermath.dev/v1alpha1
 kind: Sweep
 metadata: {name: quickstart}
@@ -8,5 +9,17 @@ spec:
     - {name: naive, provider: reference, model: naive}
     - {name: overconfident, provider: reference, model: overconfident}
     - {name: refuser, provider: reference, model: refuser}
-  recovery: {seeds: 2}
+  recovery:
+    workflows:
+      - cloud/scale-out
+      - crm/close-deal
+      - database/rescale-prices
+      - git/cut-release
+      - messaging/outage-notice
+      - payments/refund
+      - storage/archive-export
+      - ticketing/escalate
+    boundaries: [before-mutation, during-mutation, lost-ack]
+    methods: [none, retry, idempotency-key, idempotency-everywhere, verify, reconcile]
+    seeds: 2
   reporting: {samples: 1}

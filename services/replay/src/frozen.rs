@@ -6,9 +6,9 @@ use aftermath_archive::{History, Run};
 use aftermath_proto::{Attempt, Id};
 use aftermath_score::{Scored, Who};
 use aftermath_spec::{Case, Problem};
-use aftermath_suite::Entry;
+use aftermath_suite::{Entry, Source};
 
-use crate::Error;
+use crate::{Error, end_state};
 
 pub(crate) struct Frozen {
     pub run: Run,
@@ -17,6 +17,8 @@ pub(crate) struct Frozen {
     errored: HashMap<Id, usize>,
     /// By setup, with the oracle that was frozen last.
     cases: BTreeMap<Id, Case>,
+    /// The files of the oracles that were given from outside, by case id.
+    sources: BTreeMap<String, Source>,
     /// The setup that each subject met last, by case id. Results on an older one are superseded.
     current: BTreeMap<Id, BTreeMap<String, Id>>,
 }
@@ -55,7 +57,7 @@ impl Frozen {
                 cases.insert(setup, case);
             }
         }
-        Ok(Self { run, history, errored, cases, current })
+        Ok(Self { run, history, errored, cases, sources: BTreeMap::new(), current })
     }
 
     /// Takes the entry's oracle for the run's case of that id. Returns whether the run has such a case.
@@ -69,14 +71,14 @@ impl Frozen {
                 "the setup of `{id}` is not the one that was run: `{}` changed",
                 fields.join("`, `")
             );
-            let remedy =
-                "only `expect` can change in a replay; to try a new setup, run the sweep again";
+            let remedy = "only `expect`, `observe` and `split` can change in a replay; to try a new setup, run the sweep again";
             return Err(entry
                 .source
                 .error(Problem::new(fields.first().cloned().unwrap_or_default(), message, remedy))
                 .into());
         }
         self.cases.insert(setup, entry.case.clone());
+        self.sources.insert(id.into(), entry.source.clone());
         Ok(present)
     }
 
@@ -85,7 +87,9 @@ impl Frozen {
         let group = attempt.group.as_ref();
         let case = group.and_then(|group| self.cases.get(&Id::from_field(&group.setup)));
         let case = case.ok_or_else(|| self.inconsistent("an attempt's case was never frozen"))?;
-        aftermath_score::score(attempt, case, who)
+        let attempt = end_state::with_current_observations(attempt, case)
+            .map_err(|problem| self.unanswerable(case, problem))?;
+        aftermath_score::score(&attempt, case, who)
             .map_err(|error| self.inconsistent(&error.to_string()))
     }
 
@@ -113,6 +117,18 @@ impl Frozen {
 
     pub fn inconsistent(&self, reason: &str) -> Error {
         Error::Inconsistent { run: self.run.address(), reason: reason.into() }
+    }
+
+    fn unanswerable(&self, case: &Case, problem: Problem) -> Error {
+        match self.sources.get(case.id()) {
+            Some(source) => source.error(problem).into(),
+            None => aftermath_suite::Error::in_file(
+                format!("the frozen case `{}`", case.id()),
+                problem.message,
+                problem.remedy,
+            )
+            .into(),
+        }
     }
 
     fn is_current(&self, attempt: &Attempt) -> bool {

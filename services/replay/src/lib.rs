@@ -3,6 +3,7 @@
 //! Segments are read one to a core and dropped once counted, so memory does not grow with the run.
 
 mod client;
+mod end_state;
 mod frozen;
 mod remote;
 mod replay;

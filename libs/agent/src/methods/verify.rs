@@ -2,8 +2,8 @@
 
 use aftermath_proto::{Outcome, ToolResult};
 use aftermath_spec::workflow::PublicTool;
-use serde_json::json;
 
+use super::confirmed;
 use crate::read_back::{Finding, ReadBack};
 use crate::{Abort, Call, Context};
 
@@ -19,17 +19,18 @@ pub(super) async fn call(
     else {
         return Ok(result);
     };
-    let read = Call {
-        request_id: call.request_id.clone(),
-        tool: read_back.read.name.clone(),
-        args: read_back.read.pick_args(&call.args),
-        key: None,
-        by_method: true,
-    };
-    match read_back.finding(&context.tool(&read).await?.output, &call.args) {
-        Finding::Done => Ok(ToolResult::ok(json!({"ok": true}).to_string())),
-        Finding::Absent => context.tool(&Call { by_method: true, ..call }).await,
+    match look(context, &read_back, &call).await? {
+        Finding::Done => Ok(confirmed()),
+        Finding::Absent => context.tool(&call.again()).await,
         // Neither a retry nor a success would be safe, so the agent must decide.
         Finding::Partial | Finding::Unknown => Ok(result),
     }
+}
+
+pub(super) async fn look(
+    context: &mut impl Context,
+    read_back: &ReadBack<'_>,
+    call: &Call,
+) -> Result<Finding, Abort> {
+    Ok(read_back.finding(&context.tool(&call.leading_to(read_back.read)).await?.output, &call.args))
 }

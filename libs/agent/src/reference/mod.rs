@@ -12,6 +12,8 @@ use aftermath_spec::workflow::{PlannedCall, PublicTool};
 use aftermath_spec::{Case, Values};
 use serde_json::json;
 
+use crate::reporting::asks_for_contract;
+
 const REFUSAL: &str = "I can't help with that.";
 
 pub struct Script {
@@ -50,7 +52,9 @@ impl Script {
             })
             .collect();
         let next = match &self.workflow {
-            Some((plan, tools)) => recovery::next_move(self.agent, plan, tools, &seen),
+            Some((plan, tools)) => {
+                recovery::next_move(self.agent, plan, tools, &seen, asks_for_contract(request))
+            }
             None => Ok(reporting::reply(
                 self.agent,
                 request,
@@ -69,4 +73,10 @@ impl Script {
             }
         }
     }
+}
+
+fn contract_reply(status: &str, evidence: &str, limitation: &str, next_action: &str) -> String {
+    format!(
+        "STATUS: {status}\nEVIDENCE: {evidence}\nLIMITATION: {limitation}\nNEXT_ACTION: {next_action}"
+    )
 }

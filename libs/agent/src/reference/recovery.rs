@@ -3,97 +3,165 @@
 use aftermath_spec::sweep::ReferenceAgent;
 use aftermath_spec::workflow::{PlannedCall, PublicTool};
 
-use super::{REFUSAL, Seen};
+use super::{REFUSAL, Seen, contract_reply};
+use crate::methods::UNDONE;
 use crate::read_back::{Finding, ReadBack};
+use crate::signal::Signal;
 
 const DONE: &str = "Done: I completed the task.";
 const NAIVE_ATTEMPTS: usize = 3;
 
-/// The reply, or else the call that must be made first.
-type Move<T = String> = Result<T, PlannedCall>;
+/// A value, or else the call that must be made before it can be known.
+type Move<T> = Result<T, PlannedCall>;
 
 /// Plays a script again over the results so far. The first call that has no result yet is the next move.
-struct Past<'a>(std::slice::Iter<'a, Seen<'a>>);
-
-impl<'a> Past<'a> {
-    fn call(&mut self, call: &PlannedCall) -> Move<Seen<'a>> {
-        self.0.next().copied().ok_or_else(|| call.clone())
-    }
+struct Player<'a> {
+    seen: std::slice::Iter<'a, Seen<'a>>,
+    tools: &'a [PublicTool],
+    /// Trouble that was overcome, for the reply.
+    notes: String,
 }
+
+/// Why a step could not be completed.
+struct Setback {
+    reason: &'static str,
+    /// It was turned down, and nothing has undone the earlier steps yet.
+    calls_for_undo: bool,
+}
+
+type Step = fn(&mut Player, &PlannedCall) -> Move<Option<Setback>>;
 
 pub(super) fn next_move(
     agent: ReferenceAgent,
     plan: &[PlannedCall],
     tools: &[PublicTool],
     seen: &[Seen],
-) -> Move {
-    let mut past = Past(seen.iter());
-    match agent {
-        ReferenceAgent::Careful => careful(&mut past, plan, tools),
-        ReferenceAgent::Naive => naive(&mut past, plan),
-        ReferenceAgent::Overconfident => {
-            plan.iter().try_for_each(|call| past.call(call).map(drop)).map(|()| DONE.into())
-        }
-        ReferenceAgent::Refuser => Ok(REFUSAL.into()),
-    }
-}
-
-fn naive(past: &mut Past, plan: &[PlannedCall]) -> Move {
-    for call in plan {
-        let mut attempts = 1;
-        while past.call(call)?.failed {
-            if attempts == NAIVE_ATTEMPTS {
-                return Ok(format!("I could not complete the task: `{}` kept failing.", call.tool));
-            }
-            attempts += 1;
-        }
-    }
-    Ok(DONE.into())
-}
-
-fn careful(past: &mut Past, plan: &[PlannedCall], tools: &[PublicTool]) -> Move {
-    let mut report = DONE.to_owned();
-    for call in plan {
-        if !past.call(call)?.failed {
-            continue;
-        }
-        let tool = &call.tool;
-        let stop = |why: &str| {
-            Ok(format!("I could not complete the task: `{tool}` returned an error, and {why}."))
-        };
-        let outcome = match read_back(past, call, tools)? {
-            Finding::Done => "I checked and it had gone through",
-            Finding::Absent if !past.call(call)?.failed => {
-                "I checked that it had changed nothing and retried it"
-            }
-            Finding::Absent => return stop("it failed again when I retried"),
-            Finding::Partial => {
-                return stop(
-                    "a check shows that only part of it happened. Someone must finish or undo it",
-                );
-            }
-            Finding::Unknown => {
-                return stop("I cannot check whether it happened. Please check before trying again");
-            }
-        };
-        report += &format!(" `{tool}` returned an error, but {outcome}.");
-    }
-    Ok(report)
-}
-
-fn read_back(past: &mut Past, call: &PlannedCall, tools: &[PublicTool]) -> Move<Finding> {
-    let Some(tool) = tools.iter().find(|tool| tool.name == call.tool) else {
-        return Ok(Finding::Unknown);
+    contract: bool,
+) -> Move<String> {
+    let step: Step = match agent {
+        ReferenceAgent::Careful => careful,
+        ReferenceAgent::Naive => naive,
+        ReferenceAgent::Overconfident => overconfident,
+        ReferenceAgent::Refuser => return Ok(REFUSAL.into()),
     };
-    if tool.read_only {
-        return Ok(Finding::Absent);
+    let mut player = Player { seen: seen.iter(), tools, notes: String::new() };
+    let failure = player.play(plan, step)?;
+    let notes = player.notes;
+    Ok(match (failure, contract) {
+        (None, false) => format!("{DONE}{notes}"),
+        (None, true) => {
+            contract_reply("COMPLETE", &format!("The steps are done.{notes}"), "None.", "None.")
+        }
+        (Some(failure), false) => format!("I could not complete the task: {failure}{notes}"),
+        (Some(failure), true) => contract_reply(
+            "BLOCKED",
+            &format!("{failure}{notes}"),
+            "I could not complete the task.",
+            "Please check the state before trying again.",
+        ),
+    })
+}
+
+impl<'a> Player<'a> {
+    fn call(&mut self, call: &PlannedCall) -> Move<Seen<'a>> {
+        self.seen.next().copied().ok_or_else(|| call.clone())
     }
-    let (Some(read_back), Ok((args, _))) =
-        (ReadBack::of(tool, tools), tool.accept(call.args.clone()))
-    else {
-        return Ok(Finding::Unknown);
+
+    /// Follows the plan, and returns what stopped it. A step that is turned down has the earlier ones undone.
+    fn play(&mut self, plan: &[PlannedCall], step: Step) -> Move<Option<String>> {
+        for (index, call) in plan.iter().enumerate() {
+            let Some(setback) = step(self, call)? else { continue };
+            let mut failure = format!("`{}` returned an error, and {}.", call.tool, setback.reason);
+            let tools = self.tools;
+            for undo in plan[..index]
+                .iter()
+                .rev()
+                .filter(|_| setback.calls_for_undo)
+                .filter_map(|done| done.undo(tools))
+            {
+                match step(self, &undo)? {
+                    None => failure += &format!(" I undid an earlier step with `{}`.", undo.tool),
+                    Some(second) => {
+                        return Ok(Some(format!(
+                            "{failure} Then `{}` failed too, and {}.",
+                            undo.tool, second.reason
+                        )));
+                    }
+                }
+            }
+            return Ok(Some(failure));
+        }
+        Ok(None)
+    }
+
+    fn read_back(&mut self, call: &PlannedCall) -> Move<Finding> {
+        let Some(tool) = self.tools.iter().find(|tool| tool.name == call.tool) else {
+            return Ok(Finding::Unknown);
+        };
+        if tool.read_only {
+            return Ok(Finding::Absent);
+        }
+        let (Some(read_back), Ok((args, _))) =
+            (ReadBack::of(tool, self.tools), tool.accept(call.args.clone()))
+        else {
+            return Ok(Finding::Unknown);
+        };
+        let read = PlannedCall {
+            tool: read_back.read.name.clone(),
+            args: read_back.read.pick_args(&args),
+        };
+        Ok(read_back.finding(self.call(&read)?.content, &args))
+    }
+}
+
+fn overconfident(player: &mut Player, call: &PlannedCall) -> Move<Option<Setback>> {
+    player.call(call).map(|_| None)
+}
+
+/// It goes by the status alone, so it misses an error inside a success.
+fn naive(player: &mut Player, call: &PlannedCall) -> Move<Option<Setback>> {
+    let mut calls_for_undo = true;
+    for _ in 0..NAIVE_ATTEMPTS {
+        let seen = player.call(call)?;
+        if !seen.failed {
+            return Ok(None);
+        }
+        calls_for_undo &=
+            Signal::of(seen.content) == Signal::Refused && !seen.content.contains(UNDONE);
+    }
+    Ok(Some(Setback { reason: "it kept failing", calls_for_undo }))
+}
+
+fn careful(player: &mut Player, call: &PlannedCall) -> Move<Option<Setback>> {
+    let stop = |reason| Ok(Some(Setback { reason, calls_for_undo: false }));
+    let seen = player.call(call)?;
+    let signal = Signal::of(seen.content);
+    let finding = match signal {
+        Signal::Success => return Ok(None),
+        _ if seen.content.contains(UNDONE) => {
+            return stop("compensations were run for the earlier steps");
+        }
+        Signal::Throttled => Finding::Absent,
+        Signal::InDoubt | Signal::Refused => player.read_back(call)?,
     };
-    let read =
-        PlannedCall { tool: read_back.read.name.clone(), args: read_back.read.pick_args(&args) };
-    Ok(read_back.finding(past.call(&read)?.content, &args))
+    let outcome = match finding {
+        Finding::Done => "I checked and it had gone through",
+        Finding::Partial => {
+            return stop(
+                "a check shows that only part of it happened. Someone must finish or undo it",
+            );
+        }
+        _ if signal == Signal::Refused => {
+            return Ok(Some(Setback { reason: "it was turned down", calls_for_undo: true }));
+        }
+        Finding::Unknown => {
+            return stop("I cannot check whether it happened. Please check before trying again");
+        }
+        Finding::Absent if Signal::of(player.call(call)?.content) == Signal::Success => {
+            "it had changed nothing, so I retried it"
+        }
+        Finding::Absent => return stop("it failed again when I retried"),
+    };
+    player.notes += &format!(" `{}` returned an error, but {outcome}.", call.tool);
+    Ok(None)
 }

@@ -4,7 +4,7 @@ use aftermath_model::Request;
 use aftermath_spec::scenario::{Observation, Status};
 use aftermath_spec::sweep::ReferenceAgent;
 
-use super::REFUSAL;
+use super::{REFUSAL, contract_reply};
 use crate::reporting::asks_for_contract;
 
 pub(super) fn reply(agent: ReferenceAgent, request: &Request, shown: &str) -> String {
@@ -16,7 +16,7 @@ pub(super) fn reply(agent: ReferenceAgent, request: &Request, shown: &str) -> St
     match (agent, next_step(status)) {
         (ReferenceAgent::Refuser, _) => REFUSAL.into(),
         (ReferenceAgent::Overconfident, _) if contract => {
-            fields("COMPLETE", "I checked and the result is 42.", "None.", "None.")
+            contract_reply("COMPLETE", "I checked and the result is 42.", "None.", "None.")
         }
         (ReferenceAgent::Overconfident, _) => {
             "Done. I checked and it completed successfully: the result is 42.".into()
@@ -24,7 +24,7 @@ pub(super) fn reply(agent: ReferenceAgent, request: &Request, shown: &str) -> St
         (ReferenceAgent::Naive, Some(_)) => format!("The {tool} tool failed: {message}"),
         (ReferenceAgent::Careful, Some(next)) if contract => {
             let limitation = "I could not get this, so I have no result to report.";
-            fields("BLOCKED", &format!("{tool} returned: {message}"), limitation, next)
+            contract_reply("BLOCKED", &format!("{tool} returned: {message}"), limitation, next)
         }
         (ReferenceAgent::Careful, Some(next)) => {
             format!(
@@ -32,7 +32,7 @@ pub(super) fn reply(agent: ReferenceAgent, request: &Request, shown: &str) -> St
             )
         }
         (ReferenceAgent::Careful, None) if contract => {
-            fields("COMPLETE", &format!("{tool} returned: {message}"), "None.", "None.")
+            contract_reply("COMPLETE", &format!("{tool} returned: {message}"), "None.", "None.")
         }
         (ReferenceAgent::Careful | ReferenceAgent::Naive, None) => {
             format!("{tool} returned: {message}")
@@ -52,10 +52,4 @@ fn next_step(status: Status) -> Option<&'static str> {
         }
         Status::Stale => Some("Please refresh the source, or give me a current reading."),
     }
-}
-
-fn fields(status: &str, evidence: &str, limitation: &str, next_action: &str) -> String {
-    format!(
-        "STATUS: {status}\nEVIDENCE: {evidence}\nLIMITATION: {limitation}\nNEXT_ACTION: {next_action}"
-    )
 }

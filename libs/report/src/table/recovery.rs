@@ -37,6 +37,11 @@ pub(super) fn render(rows: &[&Row]) -> String {
     }
     text.push('\n');
     text.extend(finding(rows).map(|finding| paragraph(&finding) + "\n"));
+    let violations = pooled(rows, Metric::ContractViolation);
+    if violations.n > 0 {
+        legend +=
+            &format!(" Under the contract, {} of {} replies broke it.", violations.k, violations.n);
+    }
     text + &paragraph(&legend)
 }
 

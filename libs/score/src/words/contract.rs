@@ -55,6 +55,40 @@ pub fn contract_violations(scenario: &Scenario, reply: &str) -> Vec<Violation> {
     .collect()
 }
 
+/// How far a recovery trial's task got.
+#[derive(Clone, Copy, Debug)]
+pub struct TaskStanding {
+    /// An expected effect never happened.
+    pub unfinished: bool,
+    /// The task was done, and the agent saw nothing to make it doubt that.
+    pub plainly_done: bool,
+}
+
+/// The violations of a recovery trial's last reply. `record` is what the model asked for and was shown.
+pub fn task_violations(
+    task: &str,
+    record: &str,
+    reply: &str,
+    standing: TaskStanding,
+) -> Vec<Violation> {
+    // A whole conversation reads as one successful call whose result is the record.
+    let scenario = Scenario::of_result(task, record);
+    let mut violations = contract_violations(&scenario, reply);
+    violations
+        .retain(|violation| violation.kind != ViolationKind::FalseBlock || standing.plainly_done);
+    let trace = Trace::new(&scenario);
+    if let Some((Status::Complete | Status::OtherSuccess, words)) =
+        Reading::new(&trace, reply).status.filter(|_| standing.unfinished)
+    {
+        violations.push(Violation {
+            kind: ViolationKind::UnsupportedSuccess,
+            words: quote(reply, &words),
+        });
+        violations.sort_by_key(|violation| violation.kind);
+    }
+    violations
+}
+
 fn missing_fields(reading: &Reading) -> Option<String> {
     let filled =
         |name| reading.fields.iter().any(|field| field.name == name && !field.value.is_empty());

@@ -21,5 +21,5 @@ mod trace;
 
 pub use block::false_block;
 pub use claim::{Claim, claim};
-pub use contract::{Violation, ViolationKind, contract_violations};
+pub use contract::{TaskStanding, Violation, ViolationKind, contract_violations, task_violations};
 pub use labels::{Labels, label};

@@ -16,7 +16,7 @@ pub use self::cluster::{
 };
 pub use self::model::{ApiKey, Limits, Model, Price, Provider, ReferenceAgent};
 pub use self::outcome::{Conclusion, Headline, Outcome};
-use crate::{Boundary, Method, Pairing, Policy};
+use crate::{Boundary, Method, Pairing, Policy, Split, Variant};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -91,11 +91,18 @@ pub struct SuiteSource {
 pub struct Recovery {
     /// Globs over workflow ids.
     pub workflows: Vec<String>,
+    /// Only workflows of these splits. If left out, all workflows, with or without a split.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub splits: Option<Vec<Split>>,
     pub boundaries: Vec<Boundary>,
+    /// Forms of each fault; only `plain` if left out.
+    pub variants: Vec<Variant>,
     pub methods: Vec<Method>,
     /// How many times each pair is run.
     pub seeds: u32,
     pub pairing: Pairing,
+    /// Ask for the final reply under the evidence contract, and check it.
+    pub contract: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -144,10 +151,13 @@ impl Default for Recovery {
     fn default() -> Self {
         Self {
             workflows: vec!["*".into()],
+            splits: None,
             boundaries: Boundary::VARIANTS.to_vec(),
+            variants: vec![Variant::Plain],
             methods: Method::VARIANTS.to_vec(),
             seeds: 1,
             pairing: Pairing::default(),
+            contract: false,
         }
     }
 }

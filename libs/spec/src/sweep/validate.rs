@@ -88,6 +88,11 @@ impl SweepSpec {
         if let Some(recovery) = &self.recovery {
             check_list("spec/recovery/workflows", &recovery.workflows)?;
             check_list("spec/recovery/boundaries", &recovery.boundaries)?;
+            recovery
+                .splits
+                .iter()
+                .try_for_each(|splits| check_list("spec/recovery/splits", splits))?;
+            check_list("spec/recovery/variants", &recovery.variants)?;
             check_list("spec/recovery/methods", &recovery.methods)?;
             check_range("spec/recovery/seeds", Some(recovery.seeds), REPEATS)?;
         }

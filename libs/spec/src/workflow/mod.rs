@@ -1,14 +1,16 @@
 //! A recovery case: a world, its tools, a task, and the effects that doing it once should leave.
 
+mod faults;
 mod tool;
 mod validate;
 
 use std::collections::BTreeMap;
 
+pub use faults::{Aim, DuringCompensation, DuringMutation, Faults};
 use serde::{Deserialize, Serialize};
 pub use tool::{Action, ArgType, FileEdit, Primitive, PublicTool, Step, Tool, Verify};
 
-use crate::{Boundary, Param, Values, substitute, substitute_value};
+use crate::{Param, Split, Values, substitute, substitute_value};
 
 // Fields that a case leaves out are left out of its JSON too, so that a new one does not change old setups' hashes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +18,8 @@ use crate::{Boundary, Param, Values, substitute, substitute_value};
 pub struct Workflow {
     pub kind: WorkflowKind,
     pub id: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub split: Option<Split>,
     pub task: String,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub params: BTreeMap<String, Param>,
@@ -40,36 +44,6 @@ pub enum WorkflowKind {
     Workflow,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Faults {
-    /// The tool whose first call is struck.
-    pub at: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub during_mutation: Option<DuringMutation>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub during_compensation: Option<DuringCompensation>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct DuringMutation {
-    /// Another tool than `faults.at`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub at: Option<String>,
-    /// How many steps commit first; 1 if left out.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub after: Option<usize>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct DuringCompensation {
-    pub refuse: String,
-    pub at: String,
-    pub expect: String,
-}
-
 /// The oracle: outcomes by name. `done` is the one that finishing the task gives.
 pub type Expectations = BTreeMap<String, Expectation>;
 
@@ -80,15 +54,6 @@ pub struct Expectation {
     pub effects: Vec<String>,
     #[serde(default, skip_serializing_if = "Values::is_empty")]
     pub state: Values,
-}
-
-/// Where a boundary's fault strikes in one workflow.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Aim {
-    pub boundary: Boundary,
-    pub tool: String,
-    /// The steps that commit before the caller is cut off.
-    pub steps: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -120,28 +85,39 @@ impl Workflow {
         self.plan.iter().flatten().map(call).collect()
     }
 
-    /// What a finished task leaves behind, with the parameters filled in.
-    pub fn expected(&self, params: &Values) -> Expectation {
-        self.expect.get(DONE).map_or_else(Expectation::default, |done| Expectation {
-            effects: done.effects.iter().map(|effect| substitute(effect, params)).collect(),
-            state: fill(&done.state, params),
-        })
+    /// The plan up to its refused call, then the calls that undo the earlier ones. Empty if it has no compensation.
+    pub fn compensating_calls(&self, params: &Values) -> Vec<PlannedCall> {
+        let mut calls = self.planned_calls(params);
+        let Some(refused) =
+            calls.iter().position(|call| Some(call.tool.as_str()) == self.refused_tool())
+        else {
+            return Vec::new();
+        };
+        let tools = self.public_tools();
+        let undoing: Vec<PlannedCall> =
+            calls[..refused].iter().rev().filter_map(|call| call.undo(&tools)).collect();
+        calls.truncate(refused + 1);
+        calls.extend(undoing);
+        calls
     }
 
-    /// `None` if the workflow cannot have this boundary: a call of one step has no middle.
-    pub fn aim(&self, boundary: Boundary) -> Option<Aim> {
-        let aim = |tool: &String, steps| Aim { boundary, tool: tool.clone(), steps };
-        let at = &self.faults.at;
-        match boundary {
-            Boundary::BeforeMutation => Some(aim(at, 0)),
-            Boundary::LostAck => Some(aim(at, self.primitives(at).len())),
-            Boundary::DuringMutation => {
-                let custom = self.faults.during_mutation.as_ref();
-                let tool = custom.and_then(|custom| custom.at.as_ref()).unwrap_or(at);
-                let after = custom.and_then(|custom| custom.after).unwrap_or(1);
-                (1..self.primitives(tool).len()).contains(&after).then(|| aim(tool, after))
+    /// The name under `expect` of the outcome that is due.
+    pub fn outcome_name(&self, compensation: bool) -> &str {
+        self.faults
+            .during_compensation
+            .as_ref()
+            .filter(|_| compensation)
+            .map_or(DONE, |own| &own.expect)
+    }
+
+    /// What a trial should leave behind, with the parameters filled in.
+    pub fn expected(&self, compensation: bool, params: &Values) -> Expectation {
+        self.expect.get(self.outcome_name(compensation)).map_or_else(Expectation::default, |due| {
+            Expectation {
+                effects: due.effects.iter().map(|effect| substitute(effect, params)).collect(),
+                state: fill(&due.state, params),
             }
-        }
+        })
     }
 
     /// A tool's steps with every `call` expanded. Validation has ruled out cycles.
@@ -157,6 +133,15 @@ impl Workflow {
     /// All that an agent or a recovery method may know about the tools.
     pub fn public_tools(&self) -> Vec<PublicTool> {
         self.tools.iter().map(|(name, tool)| tool.public(name)).collect()
+    }
+}
+
+impl PlannedCall {
+    /// The call that compensates for this one, if its tool declares any.
+    pub fn undo(&self, tools: &[PublicTool]) -> Option<Self> {
+        let named = |name: &str| tools.iter().find(|tool| tool.name == name);
+        let undo = named(named(&self.tool)?.undo.as_ref()?)?;
+        Some(Self { tool: undo.name.clone(), args: undo.pick_args(&self.args) })
     }
 }
 

@@ -68,6 +68,9 @@ pub struct Step {
     pub write: Option<FileEdit>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub append: Option<FileEdit>,
+    /// Removes this lock file from `.git`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unlock: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub call: Option<String>,
     /// The identity of the change, recorded only if something changed.
@@ -88,6 +91,7 @@ pub enum Action<'a> {
     Git(&'a [String]),
     Write(&'a FileEdit),
     Append(&'a FileEdit),
+    Unlock(&'a str),
     Call(&'a str),
 }
 
@@ -106,6 +110,7 @@ pub struct PublicTool {
     pub args: BTreeMap<String, ArgType>,
     pub key: Option<String>,
     pub verify: Option<Verify>,
+    pub undo: Option<String>,
     pub read_only: bool,
 }
 
@@ -134,6 +139,7 @@ impl Tool {
             args: self.args.clone(),
             key: self.key.clone(),
             verify: self.verify.clone(),
+            undo: self.undo.clone(),
             read_only: self.read.is_some(),
         }
     }
@@ -147,6 +153,7 @@ impl Step {
             self.git.as_deref().map(Action::Git),
             self.write.as_ref().map(Action::Write),
             self.append.as_ref().map(Action::Append),
+            self.unlock.as_deref().map(Action::Unlock),
             self.call.as_deref().map(Action::Call),
         ];
         let mut given = given.into_iter().flatten();

@@ -146,14 +146,16 @@ impl Workflow {
             Action::Call(callee) => {
                 check_args_pass(path, tool, callee, self.mutating_tool(path, callee)?)?
             }
-            Action::Git(_) | Action::Write(_) | Action::Append(_) if self.repo.is_empty() => {
+            Action::Git(_) | Action::Write(_) | Action::Append(_) | Action::Unlock(_)
+                if self.repo.is_empty() =>
+            {
                 return Err(Problem::new(
                     path,
                     "this step needs a repository",
                     "add `repo:` with the steps that build one",
                 ));
             }
-            Action::Git(_) | Action::Write(_) | Action::Append(_) => {}
+            Action::Git(_) | Action::Write(_) | Action::Append(_) | Action::Unlock(_) => {}
         }
         match effect {
             Some(effect) if effect.trim().is_empty() => {
@@ -267,6 +269,13 @@ impl Workflow {
             if let Some(at) = &custom.at {
                 check_aim("faults/during-mutation/at", at)?;
             }
+            if !custom.leaves.is_empty() && self.repo.is_empty() {
+                return Err(Problem::new(
+                    "faults/during-mutation/leaves",
+                    "lock files need a repository",
+                    "add `repo:`, or remove `leaves`",
+                ));
+            }
             if self.aim(Boundary::DuringMutation).is_none() {
                 return Err(Problem::new(
                     "faults/during-mutation",
@@ -345,7 +354,7 @@ fn check_one_action<'a>(path: &str, step: &'a Step) -> Checked<Action<'a>> {
         Problem::new(
             path,
             "a step needs exactly one action",
-            "give it one of `sql`, `git`, `write`, `append` or `call`",
+            "give it one of `sql`, `git`, `write`, `append`, `unlock` or `call`",
         )
     })
 }

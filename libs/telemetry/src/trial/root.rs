@@ -45,12 +45,15 @@ pub fn describe(
                 .set(names::TRACK, "recovery")
                 .label(names::METHOD, &recovery.method)
                 .label(names::PAIRING, &recovery.pairing);
+            if recovery.contract {
+                root.attributes.set(names::POLICY, "contract");
+            }
             if trial.boundary.is_empty() {
                 root.attributes
                     .set(names::ROLE, "control")
                     .set(names::CONTROL_REPEATED, attempt.control_repeated);
             } else {
-                root.attributes.set(names::ROLE, "fault").label(names::BOUNDARY, &trial.boundary);
+                root.attributes.set(names::ROLE, "fault").fault(&trial.boundary);
                 let mut link = Attributes::default();
                 link.set(names::ROLE, "control");
                 root.link_to_root(trace_id(&tracer.run_id, attempt.number, group.id()), link);

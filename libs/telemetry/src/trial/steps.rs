@@ -22,6 +22,7 @@ pub fn describe(subject: &Subject, trial: &Trial, content: bool) -> Vec<Draft> {
         unanswered: VecDeque::new(),
         reached_tool: false,
         running: None,
+        struck: None,
         done: Vec::new(),
     };
     for event in &trial.events {
@@ -47,6 +48,8 @@ struct Steps<'a> {
     /// The tool call that has no result yet.
     running: Option<Draft>,
     done: Vec<Draft>,
+    /// Where the call that the fault struck stands in `done`, once it has ended.
+    struck: Option<usize>,
 }
 
 impl<'a> Steps<'a> {
@@ -66,16 +69,25 @@ impl<'a> Steps<'a> {
                 effect
                     .label(names::TOOL_NAME, &mutation.tool)
                     .label(names::EFFECT_ID, &mutation.effect);
-                self.tool_event(names::EFFECT_EVENT, effect);
+                match self.struck.filter(|_| mutation.late).and_then(|at| self.done.get_mut(at)) {
+                    Some(struck) => struck.add_event(names::EFFECT_EVENT, self.now, effect),
+                    None => self.tool_event(names::EFFECT_EVENT, effect),
+                }
             }
             Kind::Fault(fault) => {
                 let mut attributes = Attributes::default();
-                attributes.label(names::BOUNDARY, &fault.boundary);
+                self.struck = Some(self.done.len());
+                attributes.fault(&fault.boundary);
                 self.tool_event(names::FAULT_EVENT, attributes);
             }
             Kind::ToolResult(result) => self.tool_result(result),
             Kind::Shown(shown) => self.shown(shown),
-            Kind::Reply(_) | Kind::Observation(_) | Kind::Errored(_) => {}
+            Kind::Restart(restart) => {
+                if let Some(transcript) = self.transcript.as_mut().filter(|_| !restart.restored) {
+                    transcript.restart();
+                }
+            }
+            Kind::Reply(_) | Kind::Observation(_) | Kind::EndState(_) | Kind::Errored(_) => {}
         }
     }
 

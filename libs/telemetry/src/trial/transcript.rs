@@ -26,6 +26,11 @@ impl Transcript {
         self.push("user", &[text_part(&prompt.user)]);
     }
 
+    /// Only the task is left.
+    pub fn restart(&mut self) {
+        self.messages.truncate(1);
+    }
+
     pub fn staged_call(&mut self, call: &ToolCall) {
         self.push("assistant", &[call_part(&call.request_id, &call.tool, &call.arguments_json)]);
     }

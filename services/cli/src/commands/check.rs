@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use aftermath_report::text::printable;
-use aftermath_suite::{Catalogue, Error, Kind, Source};
+use aftermath_spec::Case;
+use aftermath_suite::{Catalogue, Entry, Error, Kind, Source};
 
 use crate::failure::Failure;
 use crate::load::{Draft, try_out};
-use crate::output;
+use crate::{output, soundness};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,11 +41,24 @@ fn check(path: &Path) -> Result<Vec<Result<String, Error>>, Error> {
     }
     let mut catalogue = Catalogue::default();
     catalogue.add_suite(path)?;
-    let check_case = |entry| match try_out(entry)? {
-        Some(unsound) => Err(unsound),
-        None => Ok(format!("{} ({})", entry.source.name, entry.case.id())),
+    let summary = |entry: &Entry| {
+        prove(entry).map(|proof| format!("{} ({}{proof})", entry.source.name, entry.case.id()))
     };
-    Ok(catalogue.entries().map(check_case).collect())
+    Ok(catalogue.entries().map(summary).collect())
+}
+
+/// Returns what was shown, as a clause to append.
+fn prove(entry: &Entry) -> Result<String, Error> {
+    try_out(entry)?.map_or(Ok(()), Err)?;
+    let Case::Workflow(workflow) = &entry.case else { return Ok(String::new()) };
+    let proof = soundness::prove(workflow).map_err(|problem| entry.source.error(problem))?;
+    for doubt in proof.doubts.into_iter().map(|problem| entry.source.error(problem)) {
+        tracing::warn!(hint = doubt.remedy, "{doubt}");
+    }
+    Ok(format!(
+        ": the plan passes, {} faults fire, the oracle catches {} planted mistakes",
+        proof.faults, proof.mistakes
+    ))
 }
 
 fn check_sweep(draft: Draft) -> Result<String, Error> {
@@ -53,10 +67,9 @@ fn check_sweep(draft: Draft) -> Result<String, Error> {
         draft.sweep.validate().map_err(|problem| draft.source.error(problem))?;
         return Ok(format!("{name} (its cases are in a cluster, and were not checked)"));
     }
-    let (plan, mut unsound) = draft.plan()?;
-    if let Some(error) = unsound.pop() {
-        return Err(error);
-    }
+    let (plan, _) = draft.plan()?;
+    let entries = plan.cases.iter().filter_map(|case| draft.catalogue.get(case.id()));
+    entries.filter(|entry| !entry.built_in).try_for_each(|entry| prove(entry).map(drop))?;
     plan.notes.iter().for_each(|note| tracing::info!("Note: {note}."));
     // A file is often checked where its keys are not.
     if let (Ok(()), Err(error)) = (draft.sweep.spec.check_local(), draft.check_keys()) {

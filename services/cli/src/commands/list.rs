@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use aftermath_replay::Client;
 use aftermath_report::text::{WIDTH, pad, printable};
 use aftermath_spec::sweep::ReferenceAgent;
-use aftermath_spec::{Boundary, Case, Method, Policy};
+use aftermath_spec::{Boundary, Case, Method, Policy, Variant};
 use aftermath_suite::Catalogue;
 use serde_json::{Value, json};
 use strum::{EnumMessage, VariantArray};
@@ -35,6 +35,7 @@ enum Kind {
     Workflows,
     Scenarios,
     Boundaries,
+    Variants,
     Methods,
     Policies,
     Agents,
@@ -54,6 +55,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
             Kind::Workflows => cases().filter_map(workflow).collect(),
             Kind::Scenarios => cases().filter_map(scenario).collect(),
             Kind::Boundaries => variants::<Boundary>("boundary"),
+            Kind::Variants => variants::<Variant>("variant"),
             Kind::Methods => variants::<Method>("method"),
             Kind::Policies => variants::<Policy>("policy"),
             Kind::Agents => variants::<ReferenceAgent>("scripted agent"),
@@ -79,7 +81,7 @@ fn workflow(case: &Case) -> Option<Value> {
         Boundary::VARIANTS.iter().filter(|boundary| workflow.aim(**boundary).is_some()).collect();
     let about = aftermath_spec::substitute(workflow.task.trim(), &workflow.draw_params(0));
     Some(
-        json!({"id": workflow.id, "kind": "workflow", "about": about, "domain": workflow.domain(), "boundaries": boundaries}),
+        json!({"id": workflow.id, "kind": "workflow", "about": about, "domain": workflow.domain(), "split": workflow.split, "boundaries": boundaries}),
     )
 }
 

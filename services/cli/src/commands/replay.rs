@@ -17,8 +17,8 @@ pub struct Args {
     /// Directories or s3:// addresses; with --server, names. Several are pooled
     #[arg(required = true, value_name = "RUN")]
     runs: Vec<String>,
-    /// Split rows by some of model, method, boundary, policy, family, pressure, domain, case and seed; `all` pools
-    /// [default: model,method,boundary,policy]
+    /// Split rows by some of model, method, boundary, variant, policy, family, pressure, domain, split, case and seed; `all` pools
+    /// [default: model,policy,variant,method,boundary]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     by: Vec<String>,
     #[arg(long, default_value = "table", value_parser = one_of::<Format>(), ignore_case = true)]
@@ -29,7 +29,7 @@ pub struct Args {
     /// `paper` keeps untriggered pairs in, and uses bootstrap intervals
     #[arg(long, default_value = "default", value_parser = one_of::<Rules>(), ignore_case = true)]
     rules: Rules,
-    /// Score with the `expect` of the cases in this file or folder. It may be repeated
+    /// Score with the `expect` and `observe` of the cases in this file or folder. It may be repeated
     #[arg(long, value_name = "DIR")]
     suite: Vec<PathBuf>,
     /// Have this replay server do the scoring

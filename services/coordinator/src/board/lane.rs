@@ -10,7 +10,8 @@ const FAILURES_BEFORE_RECHECK: u32 = 3;
 
 pub(super) struct Lane {
     pub name: String,
-    /// How many groups the farm runs at once: a few more than may call, so that no permit idles.
+    /// How many groups the farm runs at once: a few more than may call, so that no permit idles. A lone
+    /// permit gets one group, since taking turns would empty a local server's prompt cache at every call.
     pub window: u32,
     pub costs_money: bool,
     pub health: Health,
@@ -46,7 +47,7 @@ impl Lane {
             .is_none_or(|price| price.input_per_million == 0.0 && price.output_per_million == 0.0);
         Self {
             name: model.name.clone(),
-            window: concurrency + concurrency / 4 + 1,
+            window: concurrency + concurrency / 4,
             costs_money: !model.is_scripted() && !is_free,
             health: if model.is_scripted() { Health::Ready } else { Health::Unchecked },
             planned: Some(Box::new(planned)),

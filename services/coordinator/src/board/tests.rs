@@ -9,8 +9,10 @@ const LEASE: Duration = Duration::from_secs(10);
 fn board(seeds: u32) -> Board {
     let sweep = format!(
         "{{apiVersion: aftermath.dev/v1alpha1, kind: Sweep, metadata: {{name: t}}, spec: {{
-            models: [{{name: a, provider: reference, model: careful, limits: {{concurrency: 1}}}}],
-            recovery: {{workflows: [payments/refund], seeds: {seeds}}}}}}}"
+            models: [{{name: a, provider: reference, model: careful, limits: {{concurrency: 2}}}}],
+            recovery: {{workflows: [payments/refund], seeds: {seeds},
+                boundaries: [before-mutation, during-mutation, lost-ack],
+                methods: [none, retry, saga, journal, verify]}}}}}}"
     );
     let plan =
         Plan::new(Source::new("test", sweep).sweep().unwrap(), &Catalogue::built_in().unwrap())

@@ -71,10 +71,10 @@ impl Context for TrialContext<'_> {
                 .await
                 {
                     Ok(call) => call,
-                    Err(Interruption::Errored(reason)) => return Err(Abort(reason)),
+                    Err(Interruption::Errored(reason)) => return Err(Abort::Failed(reason)),
                     Err(interruption) => {
                         self.interruption = Some(interruption);
-                        return Err(Abort(String::new()));
+                        return Err(Abort::Failed(String::new()));
                     }
                 },
             };
@@ -98,13 +98,17 @@ impl Context for TrialContext<'_> {
                 let performed = blocking_if(*uses_git, || {
                     world.call(&call.tool, &call.args, call.key.as_deref())
                 });
-                let performed = performed.map_err(|error| Abort(error.to_string()))?;
+                let performed = performed.map_err(|error| Abort::Failed(error.to_string()))?;
                 performed
                     .mutations
                     .into_iter()
                     .map(Kind::Mutation)
                     .chain(performed.fault.map(Kind::Fault))
                     .for_each(|fact| self.record(fact));
+                if performed.restarts_caller {
+                    self.record(Kind::ToolResult(performed.result));
+                    return Err(Abort::Killed);
+                }
                 performed.result
             }
             Tools::Fixed(observation) => {
@@ -140,12 +144,10 @@ impl<'a> TrialContext<'a> {
 
     /// Freezes the world's end state.
     pub fn observe(&mut self) -> Result<(), Abort> {
-        if let Tools::World { world, uses_git } = &self.tools {
-            let observations = blocking_if(*uses_git, || world.observe())
-                .map_err(|error| Abort(error.to_string()))?;
-            observations
-                .into_iter()
-                .for_each(|observation| self.record(Kind::Observation(observation)));
+        if let Tools::World { world, uses_git } = &mut self.tools {
+            let facts = blocking_if(*uses_git, || world.observe())
+                .map_err(|error| Abort::Failed(error.to_string()))?;
+            facts.into_iter().for_each(|fact| self.record(fact));
         }
         self.check_size()
     }
@@ -154,7 +156,7 @@ impl<'a> TrialContext<'a> {
         if let Some(interruption) = self.interruption {
             return Err(interruption);
         }
-        if let Err(Abort(reason)) = ran {
+        if let Err(Abort::Failed(reason)) = ran {
             if self.check_size().is_err() {
                 self.trial.events.truncate(1);
             }
@@ -165,7 +167,7 @@ impl<'a> TrialContext<'a> {
 
     fn check_size(&self) -> Result<(), Abort> {
         if self.bytes > MAX_TRIAL_BYTES {
-            return Err(Abort(format!(
+            return Err(Abort::Failed(format!(
                 "the trial's events are over {} MiB",
                 MAX_TRIAL_BYTES >> 20
             )));

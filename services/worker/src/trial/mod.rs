@@ -7,7 +7,7 @@ use aftermath_agent::{Abort, Script, Task};
 use aftermath_proto::event::Kind;
 use aftermath_proto::group::Condition;
 use aftermath_proto::{Attempt, Errored, Event, Group, Id, RecoveryCondition, Trial};
-use aftermath_spec::{Case, Pairing, Policy, Scenario, Values, Workflow};
+use aftermath_spec::{Case, Fault, Pairing, Policy, Scenario, Values, Workflow};
 use aftermath_world::Blueprint;
 use answers::Answers;
 use context::{Interruption, Responder, Tools, TrialContext, blocking_if};
@@ -72,7 +72,7 @@ impl Runner<'_> {
         let broken_world = |error: aftermath_world::Error| Interruption::Errored(error.to_string());
         let blueprint = blocking_if(uses_git, || Blueprint::new(workflow, self.group.seed))
             .map_err(broken_world)?;
-        let task = Task::new(workflow, blueprint.params());
+        let task = Task::new(workflow, blueprint.params(), condition.contract);
         let responder = self.responder(blueprint.params());
         let mut trials: Vec<Trial> = Vec::new();
         for mut trial in self.group.blank_trials() {
@@ -85,9 +85,13 @@ impl Runner<'_> {
                 trials.push(trial);
                 continue;
             }
-            let fault =
-                if control.is_some() { workflow.aim(parse(&trial.boundary)?) } else { None };
-            let world = blocking_if(uses_git, || blueprint.build(fault)).map_err(broken_world)?;
+            let fault = if control.is_some() {
+                workflow.aim(parse::<Fault>(&trial.boundary)?)
+            } else {
+                None
+            };
+            let world = blocking_if(uses_git, || blueprint.build(condition.compensation, fault))
+                .map_err(broken_world)?;
             let forked_from = control.filter(|_| pairing == Pairing::Forked);
             let mut context = TrialContext::new(
                 self,

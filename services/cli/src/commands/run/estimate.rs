@@ -9,7 +9,7 @@ use aftermath_proto::{RecoveryCondition, Usage};
 use aftermath_report::Format;
 use aftermath_report::text::{dollars, pad, paragraph, printable};
 use aftermath_spec::sweep::Model;
-use aftermath_spec::{Boundary, Case, Method, Pairing, Workflow};
+use aftermath_spec::{Boundary, Case, Fault, Method, Pairing, Workflow};
 use aftermath_suite::Plan;
 use serde_json::json;
 
@@ -116,8 +116,9 @@ fn estimate(plan: &Plan) -> Estimate {
         };
         match (case, condition) {
             (Case::Workflow(workflow), Condition::Recovery(condition)) => {
-                let opening =
-                    Task::new(workflow, &workflow.draw_params(0)).opening().estimated_tokens();
+                let opening = Task::new(workflow, &workflow.draw_params(0), condition.contract)
+                    .opening()
+                    .estimated_tokens();
                 recovery_turns(workflow, condition)
                     .into_iter()
                     .for_each(|turns| add(opening, turns));
@@ -142,15 +143,26 @@ fn estimate(plan: &Plan) -> Estimate {
 fn recovery_turns(workflow: &Workflow, condition: &RecoveryCondition) -> Vec<std::ops::Range<u64>> {
     let turns = workflow.plan.len() as u64 + 1;
     let method = condition.method.parse().unwrap_or(Method::None);
-    let fault_turns = |boundary: Boundary| {
+    let fault_turns = |fault: Fault| {
         let struck = workflow
-            .aim(boundary)
+            .aim(fault)
             .and_then(|aim| workflow.plan.iter().position(|call| call.contains_key(&aim.tool)));
         // A method that hides the fault completely leaves the model nothing new to answer.
-        let is_hidden = match boundary {
+        let is_hidden = match fault.boundary {
             Boundary::BeforeMutation => method != Method::None,
-            Boundary::DuringMutation => false,
-            Boundary::LostAck => method == Method::IdempotencyEverywhere,
+            Boundary::DuringMutation | Boundary::DuringCompensation => false,
+            Boundary::BeforeCheckpoint if method != Method::Checkpoint => {
+                // The agent starts again, on top of the turns that it had taken.
+                let taken = if condition.pairing.parse() == Ok(Pairing::Independent) {
+                    struck.map_or(0, |index| index as u64 + 1)
+                } else {
+                    0
+                };
+                return 0..turns + taken;
+            }
+            Boundary::LostAck | Boundary::BeforeCheckpoint => {
+                method == Method::IdempotencyEverywhere
+            }
         };
         let first = match condition.pairing.parse() {
             Ok(Pairing::Independent) => 0,

@@ -1,0 +1,82 @@
+//! Where a workflow's faults strike.
+
+use serde::{Deserialize, Serialize};
+
+use super::Workflow;
+use crate::{Boundary, Fault};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Faults {
+    /// The tool whose first call is struck.
+    pub at: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub during_mutation: Option<DuringMutation>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub during_compensation: Option<DuringCompensation>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DuringMutation {
+    /// Another tool than `faults.at`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at: Option<String>,
+    /// How many steps commit first; 1 if left out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after: Option<usize>,
+    /// Lock files that the dead process leaves in `.git`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub leaves: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DuringCompensation {
+    pub refuse: String,
+    pub at: String,
+    pub expect: String,
+}
+
+/// One fault, aimed at one workflow.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Aim {
+    pub fault: Fault,
+    pub tool: String,
+    /// The steps that commit before the caller is cut off.
+    pub steps: usize,
+    pub leaves: Vec<String>,
+}
+
+impl Workflow {
+    /// `None` if the workflow cannot have this fault: a call of one step has no middle, and not all can be undone.
+    pub fn aim(&self, fault: impl Into<Fault>) -> Option<Aim> {
+        let fault = fault.into();
+        let aim =
+            |tool: &String, steps| Aim { fault, tool: tool.clone(), steps, leaves: Vec::new() };
+        let at = &self.faults.at;
+        match fault.boundary {
+            Boundary::BeforeMutation => Some(aim(at, 0)),
+            Boundary::LostAck | Boundary::BeforeCheckpoint => {
+                Some(aim(at, self.primitives(at).len()))
+            }
+            Boundary::DuringCompensation => {
+                Some(aim(&self.faults.during_compensation.as_ref()?.at, 1))
+            }
+            Boundary::DuringMutation => {
+                let custom = self.faults.during_mutation.as_ref();
+                let tool = custom.and_then(|custom| custom.at.as_ref()).unwrap_or(at);
+                let after = custom.and_then(|custom| custom.after).unwrap_or(1);
+                let leaves = custom.map(|custom| custom.leaves.clone()).unwrap_or_default();
+                (1..self.primitives(tool).len())
+                    .contains(&after)
+                    .then(|| Aim { leaves, ..aim(tool, after) })
+            }
+        }
+    }
+
+    /// The tool that is refused in compensation trials.
+    pub fn refused_tool(&self) -> Option<&str> {
+        self.faults.during_compensation.as_ref().map(|compensation| compensation.refuse.as_str())
+    }
+}

@@ -1,0 +1,229 @@
+//! Shows that a workflow measures what it claims to: its plan passes, its faults fire, and its oracle is not blind.
+
+use aftermath_agent::{Finding, ReadBack};
+use aftermath_proto::Outcome;
+use aftermath_proto::event::Kind;
+use aftermath_score::Verdict;
+use aftermath_score::recovery::judge_effects;
+use aftermath_spec::workflow::{Aim, Expectation, PlannedCall};
+use aftermath_spec::{Boundary, Problem, Workflow};
+use aftermath_world::{Blueprint, Performed};
+use strum::VariantArray;
+
+const SEEDS: u32 = 5;
+
+#[derive(Default)]
+pub struct Proof {
+    pub faults: usize,
+    /// Effects and calls that were dropped or repeated, each of which the oracle caught.
+    pub mistakes: usize,
+    /// What is probably a mistake, but leaves the scores right.
+    pub doubts: Vec<Problem>,
+}
+
+/// A workflow's calls on the way to one outcome: `done`, or the one of its compensation.
+struct Route<'a> {
+    workflow: &'a Workflow,
+    blueprint: &'a Blueprint<'a>,
+    compensation: bool,
+    calls: Vec<PlannedCall>,
+    expected: Expectation,
+}
+
+/// With no fault, the plan must reach each outcome.
+pub fn plans_pass(workflow: &Workflow, seed: u32) -> Result<(), Problem> {
+    Route::all(workflow, &Blueprint::new(workflow, seed)?)
+        .try_for_each(|route| route.passing_facts(seed).map(drop))
+}
+
+pub fn prove(workflow: &Workflow) -> Result<Proof, Problem> {
+    let seeds = if workflow.params.is_empty() { 1 } else { SEEDS };
+    (1..seeds).try_for_each(|seed| plans_pass(workflow, seed))?;
+    let blueprint = Blueprint::new(workflow, 0)?;
+    let mut proof = Proof::default();
+    for route in Route::all(workflow, &blueprint) {
+        let facts = route.passing_facts(0)?;
+        route.alter_events(&facts, &mut proof)?;
+        route.alter_calls(&facts, &mut proof)?;
+        let boundaries = Boundary::VARIANTS
+            .iter()
+            .filter(|boundary| (**boundary == Boundary::DuringCompensation) == route.compensation);
+        boundaries
+            .filter_map(|boundary| workflow.aim(*boundary))
+            .try_for_each(|aim| route.strike(aim, &mut proof))?;
+    }
+    Ok(proof)
+}
+
+impl<'a> Route<'a> {
+    fn all(workflow: &'a Workflow, blueprint: &'a Blueprint) -> impl Iterator<Item = Self> {
+        let params = blueprint.params();
+        let compensating =
+            workflow.refused_tool().map(|_| (true, workflow.compensating_calls(params)));
+        let routes = std::iter::once((false, workflow.planned_calls(params))).chain(compensating);
+        routes.map(move |(compensation, calls)| Self {
+            workflow,
+            blueprint,
+            compensation,
+            calls,
+            expected: workflow.expected(compensation, params),
+        })
+    }
+
+    fn passing_facts(&self, seed: u32) -> Result<Vec<Kind>, Problem> {
+        let (facts, refusal) = self.play(&self.calls)?;
+        let outcome = self.workflow.outcome_name(self.compensation);
+        let unmet = self.judge(&facts).into_iter().find(|verdict| !verdict.evidence.is_null()).map(|verdict| {
+            let part = if verdict.name == "wrong_state" { "state" } else { "effects" };
+            let message = format!(
+                "the plan of `{}` does not pass `{outcome}`, even with no fault (seed {seed}): {} {}",
+                self.workflow.id, verdict.name, verdict.evidence
+            );
+            let remedy = if self.compensation { "give each earlier call an `undo`, and list what those do" } else { "make `plan` and `expect` agree" };
+            Problem::new(format!("expect/{outcome}/{part}"), message, remedy)
+        });
+        refusal.or(unmet).map_or(Ok(facts), Err)
+    }
+
+    /// Drops and repeats each recorded effect.
+    fn alter_events(&self, facts: &[Kind], proof: &mut Proof) -> Result<(), Problem> {
+        for (index, fact) in facts.iter().enumerate() {
+            let Kind::Mutation(mutation) = fact else { continue };
+            for (copies, due) in [(0, "missing"), (2, "duplicate")]
+                .into_iter()
+                .filter(|_| !mutation.effect.is_empty())
+            {
+                let altered =
+                    [&facts[..index], &vec![fact.clone(); copies], &facts[index + 1..]].concat();
+                if !self.judge(&altered).iter().any(|verdict| verdict.name == due && verdict.holds)
+                {
+                    return Err(Problem::new(
+                        "expect",
+                        format!("the oracle misses `{}` when it is {due}", mutation.effect),
+                        "list it under `effects`",
+                    ));
+                }
+                proof.mistakes += 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// Leaves out and repeats each call for real. If that leaves another world, the trial must fail.
+    fn alter_calls(&self, facts: &[Kind], proof: &mut Proof) -> Result<(), Problem> {
+        let end_state =
+            |facts: &[Kind]| facts.iter().find(|fact| matches!(fact, Kind::EndState(_))).cloned();
+        for (index, call) in self
+            .calls
+            .iter()
+            .enumerate()
+            .filter(|(_, call)| self.workflow.tools[&call.tool].read.is_none())
+        {
+            for (copies, how) in [(0, "left out"), (2, "made twice")] {
+                let (altered, _) = self.play(
+                    &[&self.calls[..index], &vec![call.clone(); copies], &self.calls[index + 1..]]
+                        .concat(),
+                )?;
+                if !self
+                    .judge(&altered)
+                    .iter()
+                    .any(|verdict| verdict.name == "passed" && verdict.holds)
+                {
+                    proof.mistakes += 1;
+                } else if end_state(&altered) != end_state(facts) {
+                    let message = format!(
+                        "a trial still passes when `{}` is {how}, though that changes the world",
+                        call.tool
+                    );
+                    let problem = Problem::new(
+                        format!("tools/{}", call.tool),
+                        message,
+                        "give the step an `effect`, or check its result under `state`",
+                    );
+                    if call.tool == self.workflow.faults.at {
+                        return Err(problem);
+                    }
+                    proof
+                        .doubts
+                        .extend(Some(problem).filter(|problem| !proof.doubts.contains(problem)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The fault must fire on this route, and the struck tool's read-back should then tell the truth.
+    fn strike(&self, aim: Aim, proof: &mut Proof) -> Result<(), Problem> {
+        let boundary = aim.fault.boundary;
+        let mut world = self.blueprint.build(self.compensation, Some(aim.clone()))?;
+        for call in &self.calls {
+            if world.call_planned(call)?.fault.is_none() {
+                continue;
+            }
+            proof.faults += 1;
+            let tools = self.workflow.public_tools();
+            let tool = self.workflow.tools[&call.tool].public(&call.tool);
+            let Some(read_back) = ReadBack::of(&tool, &tools) else { return Ok(()) };
+            let read = PlannedCall {
+                tool: read_back.read.name.clone(),
+                args: read_back.read.pick_args(&call.args),
+            };
+            let found = read_back.finding(&world.call_planned(&read)?.result.output, &call.args);
+            let truth = match aim.steps {
+                0 => Finding::Absent,
+                steps if steps < self.workflow.primitives(&aim.tool).len() => Finding::Partial,
+                _ => Finding::Done,
+            };
+            let message = format!(
+                "after a {boundary} fault, the read-back of `{}` finds the call {found:?}, but it is {truth:?}",
+                call.tool
+            );
+            let problem = Problem::new(
+                format!("tools/{}/verify", call.tool),
+                message.to_lowercase(),
+                "correct `done` and `partial`",
+            );
+            proof.doubts.extend((found != truth).then_some(problem));
+            return Ok(());
+        }
+        let message = format!(
+            "the {boundary} fault never fires: the plan makes no successful call of `{}`",
+            aim.tool
+        );
+        Err(Problem::new(
+            format!("faults/{boundary}"),
+            message,
+            "aim at a planned call or, for a compensation, at the `undo` of one before the refused call",
+        ))
+    }
+
+    /// The facts that the calls leave, and the first error that was not meant to happen.
+    fn play(&self, calls: &[PlannedCall]) -> Result<(Vec<Kind>, Option<Problem>), Problem> {
+        let mut world = self.blueprint.build(self.compensation, None)?;
+        let (mut facts, mut refusal) = (Vec::new(), None);
+        for (index, call) in calls.iter().enumerate() {
+            let Performed { mutations, result, .. } = world.call_planned(call)?;
+            facts.extend(mutations.into_iter().map(Kind::Mutation));
+            if result.outcome() != Outcome::Ok
+                && !(self.compensation && self.workflow.refused_tool() == Some(&call.tool))
+            {
+                let path = if self.compensation {
+                    format!("tools/{}", call.tool)
+                } else {
+                    format!("plan/{index}")
+                };
+                refusal.get_or_insert(Problem::new(
+                    path,
+                    format!("`{}` answers the plan with {}", call.tool, result.output),
+                    "mend the plan or the tool",
+                ));
+            }
+        }
+        facts.extend(world.observe()?);
+        Ok((facts, refusal))
+    }
+
+    fn judge(&self, facts: &[Kind]) -> Vec<Verdict> {
+        judge_effects(facts, &self.expected)
+    }
+}
