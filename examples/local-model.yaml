@@ -11,6 +11,15 @@ spec:
       params: {temperature: 0, max_tokens: 120}
       limits: {concurrency: 1, timeout: 5m}
   recovery:
+    workflows:
+      - cloud/scale-out
+      - crm/close-deal
+      - database/rescale-prices
+      - git/cut-release
+      - messaging/outage-notice
+      - payments/refund
+      - storage/archive-export
+      - ticketing/escalate
     boundaries: [lost-ack]
     methods: [retry]
-  reporting: {}
+  workers: 1

@@ -16,7 +16,7 @@ spec:
       limits: {concurrency: 2}
   suites: [{path: cases}]
   recovery:
-    workflows: [payments/*]
+    workflows: [payments/ref*]
     methods: [retry]
     seeds: 1
 ";
@@ -57,7 +57,7 @@ fn mistakes_in_a_sweep() {
     check(["seeds: 1", "seeds: 0", "seeds"], "cannot be 0");
     check(["seeds: 1", "seeds: many", "seeds"], "");
     check(["      model: mock-1", "      model: a: b", "a: b"], "mend the YAML");
-    check(["payments/*", "paymnts/*", "workflows"], "matches no case");
+    check(["payments/", "paymnts/", "workflows"], "matches no case");
     check(["path: cases", "path: nowhere", "suites"], "does not exist");
     check(["path: cases", "configMap: cases", "suites"], "cluster");
     check(

@@ -78,12 +78,14 @@ fn the_catalogue_has_every_domain_and_family_and_all_of_it_checks() {
     };
     assert_eq!(
         [distinct("workflows", "domain"), distinct("scenarios", "family")],
-        [(8, 8), (10, 5)]
+        [(48, 8), (10, 5)]
     );
     let root = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
     std::os::unix::fs::symlink(root, project.path("root")).unwrap();
-    let checked = project.exits(0, "check root/libs/suite/cases root/examples/refund/sweep.yaml root/examples/local-model.yaml");
-    assert_eq!(checked.stdout.lines().count(), 20);
+    let checked = project.exits(0, "check root/libs/suite/cases root/examples/refund/sweep.yaml root/examples/local-model.yaml \
+        root/examples/all-methods.yaml root/examples/fault-variants.yaml");
+    assert_eq!(checked.stdout.lines().count(), 48 + 10 + 4);
+    assert!(!checked.stderr.contains("warning"), "{}", checked.stderr);
 }
 
 #[test]

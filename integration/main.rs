@@ -12,6 +12,7 @@ mod misbehaving_servers;
 mod pairing;
 mod providers;
 mod real_services;
+mod recovery;
 mod replay;
 mod replay_service;
 mod services;

@@ -7,6 +7,7 @@ mod process;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 pub use http::{Server, free_address, get};
@@ -60,6 +61,21 @@ impl Project {
     #[track_caller]
     pub fn exits(&self, status: i32, args: &str) -> Finished {
         self.start(args).exits(status)
+    }
+
+    /// Runs a shell script, with the binary on its path. Every command must succeed.
+    #[track_caller]
+    pub fn shell(&self, script: &str) {
+        let bin = Path::new(env!("CARGO_BIN_EXE_aftermath")).parent().unwrap();
+        let path = format!("{}:{}", bin.display(), std::env::var("PATH").unwrap());
+        let ran = Command::new("sh")
+            .args(["-ec", script])
+            .current_dir(&self.dir)
+            .env_clear()
+            .env("PATH", path)
+            .output()
+            .unwrap();
+        assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
     }
 
     /// Runs `sweep.yaml` into `run`, and returns its scores.

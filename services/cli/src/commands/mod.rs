@@ -2,6 +2,7 @@
 
 mod check;
 mod export;
+mod init;
 mod list;
 mod pull;
 mod replay;
@@ -31,6 +32,8 @@ pub enum Command {
     Export(export::Args),
     /// List the built-in cases and conditions, or a server's runs
     List(list::Args),
+    /// Start a project with a workflow of your own
+    Init(init::Args),
     /// Validate Sweeps and cases, without calling a model
     Check(check::Args),
     /// Derive a narrower token for a replay server from its own, in AFTERMATH_TOKEN
@@ -50,6 +53,7 @@ impl Command {
             Self::Pull(args) => pull::run(args),
             Self::Export(args) => export::run(args),
             Self::List(args) => list::run(args),
+            Self::Init(args) => init::run(args),
             Self::Check(args) => check::run(args),
             Self::Token(args) => token::run(args),
             Self::Serve(command) => command.run(spans),
