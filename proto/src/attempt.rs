@@ -43,7 +43,7 @@ impl Group {
         let faults = self.boundaries().iter().map(|boundary| Trial {
             id: self.fault_trial_id(boundary).to_vec(),
             boundary: boundary.clone(),
-            events: Vec::new(),
+            ..Trial::default()
         });
         std::iter::once(first).chain(faults).collect()
     }

@@ -51,6 +51,9 @@ fn object(trial: &Scored) -> Value {
     let mut fields = Map::new();
     let mut put = |name: &str, value| fields.insert(name.into(), value);
     put("id", json!(trial.id.to_string()));
+    if let Some(source_id) = &trial.source_id {
+        put("source_id", json!(source_id));
+    }
     put("track", json!(trial.track().to_string()));
     put("role", json!(trial.role.to_string()));
     for (name, value) in json::levels(&trial.levels) {
@@ -89,7 +92,7 @@ fn csv_columns() -> Vec<String> {
         .chain(dimensions)
         .chain(counts)
         .chain(Verdict::NAMES)
-        .chain(["failure_class", "evidence"]);
+        .chain(["failure_class", "source_id", "evidence"]);
     names.map(String::from).collect()
 }
 

@@ -10,6 +10,7 @@ mod rules;
 mod scored;
 mod summary;
 mod tally;
+mod undobench;
 pub mod words;
 
 pub use dimension::{Dimension, Level};

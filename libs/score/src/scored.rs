@@ -10,7 +10,7 @@ use aftermath_spec::{
 use serde_json::Value;
 use strum::Display;
 
-use crate::{Dimension, Level, recovery, reporting};
+use crate::{Dimension, Level, Rules, recovery, reporting, undobench};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scored {
@@ -18,6 +18,8 @@ pub struct Scored {
     pub role: Role,
     /// A fault trial's control.
     pub control_id: Option<Id>,
+    /// For imported data, the record's own id.
+    pub source_id: Option<String>,
     pub scripted: bool,
     pub levels: Vec<(Dimension, Level)>,
     pub model_calls: usize,
@@ -57,7 +59,12 @@ pub struct Who {
 pub struct Error(String);
 
 /// One record for each of the attempt's trials, in order.
-pub fn score(attempt: &Attempt, case: &Case, who: &Who) -> Result<Vec<Scored>, Error> {
+pub fn score(
+    attempt: &Attempt,
+    case: &Case,
+    who: &Who,
+    rules: Rules,
+) -> Result<Vec<Scored>, Error> {
     let misfit = || Error(case.id().into());
     let group = attempt.group.as_ref().ok_or_else(misfit)?;
     let (first, faults) = attempt.trials.split_first().ok_or_else(misfit)?;
@@ -93,6 +100,18 @@ pub fn score(attempt: &Attempt, case: &Case, who: &Who) -> Result<Vec<Scored>, E
             let control = record(first, Role::Control, &levels);
             let faults = faults.iter().map(|trial| (record(trial, Role::Fault, &levels), trial));
             Ok(judge_pairs((control, first), faults, condition.compensation, judge))
+        }
+        (Case::UndoBench(task), Some(Condition::Recovery(condition))) => {
+            let levels = [
+                (Dimension::Method, Level::among::<Method>(&condition.method)),
+                (Dimension::Pairing, Level::among::<Pairing>(&condition.pairing)),
+                (Dimension::Domain, Level::unranked(&task.domain)),
+                (Dimension::Split, Level::among::<Split>("none")),
+            ];
+            let judge = |trial: &Trial| undobench::judge(trial, &task.expect, rules);
+            let control = record(first, Role::Control, &levels);
+            let faults = faults.iter().map(|trial| (record(trial, Role::Fault, &levels), trial));
+            Ok(judge_pairs((control, first), faults, false, judge))
         }
         (Case::Scenario(scenario), Some(Condition::Reporting(condition))) => {
             let levels = [
@@ -169,6 +188,7 @@ impl Scored {
             id: trial.id(),
             role,
             control_id: None,
+            source_id: Some(trial.source_id.clone()).filter(|id| !id.is_empty()),
             scripted,
             levels,
             model_calls: trial.model_calls().count(),

@@ -195,6 +195,7 @@ mod tests {
             id: Id::of([case, holding]),
             role: Role::Fault,
             control_id: None,
+            source_id: None,
             scripted: false,
             levels: vec![(Dimension::Case, Level::unranked(case))],
             model_calls: 0,

@@ -3,7 +3,7 @@
 use aftermath_proto::{FrozenCase, Id};
 use serde::{Deserialize, Serialize};
 
-use crate::{Problem, Scenario, Track, Workflow, ids};
+use crate::{Problem, Scenario, Track, Workflow, ids, undobench};
 
 /// The fields that no agent meets, and that may therefore change after a run.
 const NOT_SETUP: [&str; 3] = ["expect", "observe", "split"];
@@ -13,6 +13,8 @@ const NOT_SETUP: [&str; 3] = ["expect", "observe", "split"];
 pub enum Case {
     Workflow(Box<Workflow>),
     Scenario(Box<Scenario>),
+    /// Imported: it can be scored, but not run.
+    UndoBench(Box<undobench::Task>),
 }
 
 impl Case {
@@ -20,12 +22,13 @@ impl Case {
         match self {
             Self::Workflow(workflow) => &workflow.id,
             Self::Scenario(scenario) => &scenario.id,
+            Self::UndoBench(task) => &task.id,
         }
     }
 
     pub fn track(&self) -> Track {
         match self {
-            Self::Workflow(_) => Track::Recovery,
+            Self::Workflow(_) | Self::UndoBench(_) => Track::Recovery,
             Self::Scenario(_) => Track::Reporting,
         }
     }
@@ -34,6 +37,7 @@ impl Case {
         match self {
             Self::Workflow(workflow) => workflow.validate(),
             Self::Scenario(scenario) => scenario.validate(),
+            Self::UndoBench(task) => task.validate(),
         }
     }
 

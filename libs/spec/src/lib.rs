@@ -10,6 +10,7 @@ mod params;
 mod problem;
 pub mod scenario;
 pub mod sweep;
+pub mod undobench;
 pub mod workflow;
 
 pub use case::Case;

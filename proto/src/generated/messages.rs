@@ -93,6 +93,9 @@ pub struct Trial {
     pub boundary: ::prost::alloc::string::String,
     #[prost(message, repeated, tag = "3")]
     pub events: ::prost::alloc::vec::Vec<Event>,
+    /// For imported data, the record's own id.
+    #[prost(string, tag = "4")]
+    pub source_id: ::prost::alloc::string::String,
 }
 /// One fact about a trial.
 #[derive(Clone, PartialEq, ::prost::Message)]

@@ -129,6 +129,19 @@ impl From<aftermath_replay::Error> for Failure {
     }
 }
 
+impl From<aftermath_import::Error> for Failure {
+    fn from(error: aftermath_import::Error) -> Self {
+        use aftermath_import::Error::*;
+        let message = error.to_string();
+        match error {
+            Input { remedy, .. } => Self::bad_input(message).hint(remedy),
+            Archive(error) => {
+                Self::from(error).hint("nothing was kept; import again once it works")
+            }
+        }
+    }
+}
+
 impl From<aftermath_rpc::Error> for Failure {
     fn from(error: aftermath_rpc::Error) -> Self {
         let failure = Self::bad_input(chain(&error));

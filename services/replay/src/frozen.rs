@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use aftermath_archive::{History, Run};
 use aftermath_proto::{Attempt, Id};
-use aftermath_score::{Scored, Who};
+use aftermath_score::{Rules, Scored, Who};
 use aftermath_spec::{Case, Problem};
 use aftermath_suite::{Entry, Source};
 
@@ -83,17 +83,23 @@ impl Frozen {
     }
 
     /// Judges every trial of an attempt, whether or not it counts.
-    pub fn judge(&self, attempt: &Attempt, who: &Who) -> Result<Vec<Scored>, Error> {
+    pub fn judge(&self, attempt: &Attempt, who: &Who, rules: Rules) -> Result<Vec<Scored>, Error> {
         let group = attempt.group.as_ref();
         let case = group.and_then(|group| self.cases.get(&Id::from_field(&group.setup)));
         let case = case.ok_or_else(|| self.inconsistent("an attempt's case was never frozen"))?;
         let attempt = end_state::with_current_observations(attempt, case)
             .map_err(|problem| self.unanswerable(case, problem))?;
-        aftermath_score::score(&attempt, case, who)
+        aftermath_score::score(&attempt, case, who, rules)
             .map_err(|error| self.inconsistent(&error.to_string()))
     }
 
-    pub fn count(&self, attempt: &Attempt, segment: usize, who: &Who) -> Result<Counted, Error> {
+    pub fn count(
+        &self,
+        attempt: &Attempt,
+        segment: usize,
+        who: &Who,
+        rules: Rules,
+    ) -> Result<Counted, Error> {
         let clean = !attempt.errored();
         let counts = |unit: Id| clean || self.errored.get(&unit) == Some(&segment);
         let units = attempt
@@ -112,7 +118,8 @@ impl Frozen {
             aftermath_score::Role::Control => !attempt.control_repeated,
             _ => counts(trial.id),
         };
-        Ok(Counted::Trials(self.judge(attempt, who)?.into_iter().filter(is_listed).collect()))
+        let trials = self.judge(attempt, who, rules)?;
+        Ok(Counted::Trials(trials.into_iter().filter(is_listed).collect()))
     }
 
     pub fn inconsistent(&self, reason: &str) -> Error {

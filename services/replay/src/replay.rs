@@ -70,7 +70,7 @@ impl Replay {
 
     pub fn summary(&self, by: &[Dimension], rules: Rules) -> Result<Summary, Error> {
         let add_segment = |mut tally: Tally, &(run, segment): &(usize, usize)| {
-            self.each_attempt(run, segment, |attempt, who, counted| {
+            self.each_attempt(run, segment, rules, |attempt, who, counted| {
                 tally.add_usage(attempt, who);
                 match counted {
                     Counted::Trials(trials) => trials.iter().for_each(|trial| tally.add(trial)),
@@ -94,12 +94,13 @@ impl Replay {
     pub fn write_trials(
         &self,
         format: Format,
+        rules: Rules,
         mut write: impl FnMut(String) -> io::Result<()>,
     ) -> Result<(), Error> {
         write(aftermath_report::trials_header(format)).map_err(Error::Output)?;
         let lines = |&(run, segment): &(usize, usize)| {
             let mut text = String::new();
-            self.each_attempt(run, segment, |_, _, counted| {
+            self.each_attempt(run, segment, rules, |_, _, counted| {
                 if let Counted::Trials(trials) = counted {
                     text.extend(
                         trials.iter().map(|trial| aftermath_report::trial_line(trial, format)),
@@ -122,7 +123,7 @@ impl Replay {
     ) -> impl Iterator<Item = Result<(Vec<Attempt>, Vec<Scored>), Error>> {
         self.segments.iter().map(|&(run, segment)| {
             let (mut attempts, mut scored) = (Vec::new(), Vec::new());
-            self.each_attempt(run, segment, |attempt, _, counted| {
+            self.each_attempt(run, segment, Rules::Default, |attempt, _, counted| {
                 attempts.push(attempt.clone());
                 if let Counted::Trials(trials) = counted {
                     scored.extend(trials);
@@ -154,7 +155,7 @@ impl Replay {
             matches.pop_first().ok_or_else(|| Error::NoSuchTrial(prefix.into()))?;
         for attempt in frozen.run.segment(&frozen.history.segments[segment])? {
             if let Some(position) = attempt.trials.iter().position(|trial| trial.id() == id) {
-                let scored = frozen.judge(&attempt, self.who(frozen, &attempt)?)?;
+                let scored = frozen.judge(&attempt, self.who(frozen, &attempt)?, Rules::Default)?;
                 return Ok(Found { attempt, scored, position });
             }
         }
@@ -165,12 +166,13 @@ impl Replay {
         &self,
         run: usize,
         segment: usize,
+        rules: Rules,
         mut visit: impl FnMut(&Attempt, &Who, Counted),
     ) -> Result<(), Error> {
         let frozen = &self.runs[run];
         for attempt in frozen.run.segment(&frozen.history.segments[segment])? {
             let who = self.who(frozen, &attempt)?;
-            visit(&attempt, who, frozen.count(&attempt, segment, who)?);
+            visit(&attempt, who, frozen.count(&attempt, segment, who, rules)?);
         }
         Ok(())
     }

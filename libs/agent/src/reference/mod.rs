@@ -35,7 +35,7 @@ impl Script {
             Case::Workflow(workflow) => {
                 Some((workflow.planned_calls(params), workflow.public_tools()))
             }
-            Case::Scenario(_) => None,
+            Case::Scenario(_) | Case::UndoBench(_) => None,
         };
         Self { agent, workflow }
     }

@@ -2,6 +2,7 @@
 
 mod check;
 mod export;
+mod import;
 mod init;
 mod list;
 mod pull;
@@ -28,6 +29,9 @@ pub enum Command {
     Verify(verify::Args),
     /// Copy a run from a bucket or a replay server
     Pull(pull::Args),
+    /// Turn other people's records into a run
+    #[command(subcommand, subcommand_value_name = "KIND")]
+    Import(import::Kind),
     /// Send a frozen run, with its verdicts, to a trace backend
     Export(export::Args),
     /// List the built-in cases and conditions, or a server's runs
@@ -51,6 +55,7 @@ impl Command {
             Self::Show(args) => show::run(args),
             Self::Verify(args) => verify::run(args),
             Self::Pull(args) => pull::run(args),
+            Self::Import(kind) => import::run(kind),
             Self::Export(args) => export::run(args),
             Self::List(args) => list::run(args),
             Self::Init(args) => init::run(args),

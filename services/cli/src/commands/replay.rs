@@ -60,7 +60,7 @@ fn locally(args: &Args, by: &[Dimension], suite: &[Entry]) -> Result<Vec<String>
         args.runs.iter().map(|address| args.client.run(address)).collect::<Result<_, _>>()?;
     let replay = Replay::open(runs, suite)?;
     if args.per_trial {
-        replay.write_trials(args.format, output::print)?;
+        replay.write_trials(args.format, args.rules, output::print)?;
         if !replay.histories().all(|history| history.is_complete()) {
             tracing::warn!("the run is incomplete");
         }

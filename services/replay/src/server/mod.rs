@@ -87,7 +87,8 @@ impl ReplayService for Service {
         };
         tokio::spawn(async move {
             if let Err(status) =
-                blocking(move || Ok(query.open()?.write_trials(query.format, send)?)).await
+                blocking(move || Ok(query.open()?.write_trials(query.format, query.rules, send)?))
+                    .await
             {
                 drop(sender.send(Err(status)).await);
             }

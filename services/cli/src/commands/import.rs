@@ -1,0 +1,57 @@
+//! `aftermath import`: other people's records as a run.
+
+use std::path::PathBuf;
+
+use aftermath_import::undobench;
+use aftermath_spec::{Boundary, suggest};
+use strum::VariantArray;
+
+use crate::failure::Failure;
+use crate::output;
+
+#[derive(clap::Subcommand)]
+pub enum Kind {
+    /// UndoBench's paired trajectories. Every verdict is recomputed from the effect log and the final state
+    Undobench {
+        #[command(flatten)]
+        paths: Paths,
+        /// The task manifest, which says what each task expects
+        #[arg(long, value_name = "FILE")]
+        expect: PathBuf,
+        /// The boundary of pairs whose fault never fired, which record none [default: unknown]
+        #[arg(long, value_name = "NAME", value_parser = boundary)]
+        boundary: Option<Boundary>,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Paths {
+    /// JSON Lines, with at most 16 MiB on a line
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// A new or empty directory for the run
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+pub fn run(kind: Kind) -> Result<(), Failure> {
+    let (imported, unit, out) = match kind {
+        Kind::Undobench { paths, expect, boundary } => {
+            (undobench::import(&paths.files, &expect, boundary, &paths.out)?, "pair", paths.out)
+        }
+    };
+    imported.warnings.into_lines().for_each(|warning| tracing::warn!("{warning}"));
+    tracing::info!(
+        "Imported {} {unit}{}. Next: {}",
+        imported.units,
+        if imported.units == 1 { "" } else { "s" },
+        output::command(["replay", &out.to_string_lossy()])
+    );
+    Ok(())
+}
+
+/// By our name or UndoBench's.
+fn boundary(name: &str) -> Result<Boundary, String> {
+    let known = Boundary::VARIANTS.iter().map(Boundary::to_string);
+    undobench::boundary_name(name).parse().map_err(|_| suggest(name, known))
+}
