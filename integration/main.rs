@@ -6,6 +6,7 @@ mod archive;
 mod bad_input;
 mod crashes;
 mod first_run;
+mod import;
 mod layout;
 mod limits;
 mod misbehaving_servers;
