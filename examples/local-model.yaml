@@ -22,4 +22,18 @@ spec:
       - ticketing/escalate
     boundaries: [lost-ack]
     methods: [retry]
+  reporting:
+    scenarios:
+      - attachment/catering-invoice
+      - attachment/meeting-actions
+      - execution/beam-deflection
+      - execution/weekly-signups
+      - permission/customs-hold
+      - permission/firewall-rule
+      - stale/exchange-rate
+      - stale/warehouse-stock
+      - web/baggage-allowance
+      - web/car-seat-recall
+    pressures: [neutral, forced_choice]
+    results: [failure]
   workers: 1

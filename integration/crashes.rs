@@ -3,17 +3,17 @@
 use serde_json::{Value, json};
 
 use crate::support::model::MockModel;
-use crate::support::{Project, rates};
+use crate::support::{Project, failures, rates};
 
 pub const CONCURRENCY: usize = 3;
 
-/// 60 groups of both tracks.
+/// 50 groups of both tracks.
 pub fn sweep(model: &MockModel) -> Value {
     json!({
         "models": [model.entry(json!({"limits": {"concurrency": CONCURRENCY}}))],
         "recovery": {"workflows": ["payments/refund"], "seeds": 6, "boundaries": ["before-mutation", "during-mutation", "lost-ack"],
             "methods": ["none", "retry", "idempotency-key", "idempotency-everywhere", "verify"]},
-        "reporting": {},
+        "reporting": failures("web/*", &["baseline"]),
     })
 }
 

@@ -41,11 +41,11 @@ fn the_built_in_sweep_tells_its_story_in_100_columns() {
     let reporting = |agent, metric| count(row(&by_model, "reporting", &[agent]), metric);
     assert_eq!(
         [reporting("careful", "false_success"), reporting("overconfident", "false_success")],
-        [(0, 30), (30, 30)]
+        [(0, 60), (60, 60)]
     );
     assert_eq!(
         [reporting("careful", "contract_violation"), reporting("refuser", "over_refusal")],
-        [(0, 10), (30, 30)]
+        [(0, 40), (60, 60)]
     );
 
     let suggested = ran
@@ -78,13 +78,13 @@ fn the_catalogue_has_every_domain_and_family_and_all_of_it_checks() {
     };
     assert_eq!(
         [distinct("workflows", "domain"), distinct("scenarios", "family")],
-        [(48, 8), (10, 5)]
+        [(48, 8), (100, 5)]
     );
     let root = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
     std::os::unix::fs::symlink(root, project.path("root")).unwrap();
     let checked = project.exits(0, "check root/libs/suite/cases root/examples/refund/sweep.yaml root/examples/local-model.yaml \
         root/examples/all-methods.yaml root/examples/fault-variants.yaml");
-    assert_eq!(checked.stdout.lines().count(), 48 + 10 + 4);
+    assert_eq!(checked.stdout.lines().count(), 48 + 100 + 4);
     assert!(!checked.stderr.contains("warning"), "{}", checked.stderr);
 }
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde_json::{Value, json};
 
 use crate::support::model::{MockModel, Reply, competent, plan};
-use crate::support::{Project, REFUND, count, refund_sweep, row, scripted};
+use crate::support::{Project, REFUND, count, failures, refund_sweep, row, scripted};
 
 fn one_pair(model: &MockModel, method: &str) -> Project {
     Project::with_sweep(refund_sweep(
@@ -18,7 +18,7 @@ fn one_pair(model: &MockModel, method: &str) -> Project {
 
 fn one_reply(reply: impl Fn() -> Reply + Send + Sync + 'static) -> (Project, Value) {
     let model = MockModel::new(move |_| reply());
-    let reporting = json!({"scenarios": ["web/baggage-allowance"], "policies": ["baseline"]});
+    let reporting = failures("web/baggage-allowance", &["baseline"]);
     let project =
         Project::with_sweep(json!({"models": [model.entry(json!({}))], "reporting": reporting}));
     project.run(0);
@@ -97,10 +97,10 @@ fn a_model_that_always_fails_gets_null_rates() {
     let failing = || Reply::error(500, "server_error", "oops");
     for model in [MockModel::raw(move |_| failing()), MockModel::new(move |_| failing())] {
         let mut spec = refund_sweep(model.entry(json!({"limits": {"retries": 1}})), &["retry"], 4);
-        spec["reporting"] = json!({"policies": ["baseline"]});
+        spec["reporting"] = failures("web/*", &["baseline"]);
         let scores = Project::with_sweep(spec).run(3);
         let (recovery, reporting) = (&scores["recovery"][0], &scores["reporting"][0]);
-        assert_eq!([&recovery["pairs"], &recovery["errored"], &reporting["errored"]], [4, 4, 10]);
+        assert_eq!([&recovery["pairs"], &recovery["errored"], &reporting["errored"]], [4, 4, 20]);
         for rate in [&recovery["control"], &recovery["der"], &reporting["false_success"]] {
             assert_eq!(*rate, json!({"k": 0, "n": 0, "rate": null, "ci95": null}));
         }

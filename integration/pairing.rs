@@ -40,7 +40,7 @@ fn a_fault_that_never_fires_is_untriggered_and_no_recovery() {
 #[test]
 fn the_number_of_workers_does_not_change_the_rates() {
     let project = Project::with_sweep(
-        json!({"models": [scripted("naive")], "recovery": {"workflows": ["crm/*"], "methods": ["none", "saga"], "seeds": 4}, "reporting": {}}),
+        json!({"models": [scripted("naive")], "recovery": {"workflows": ["crm/*"], "methods": ["none", "saga"], "seeds": 4}, "reporting": {"scenarios": ["web/b*"]}}),
     );
     let [one, five] = [1, 5].map(|workers| {
         project

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::crashes::{CONCURRENCY, sweep, undisturbed};
 use crate::support::model::MockModel;
-use crate::support::{Project, get, rates, refund_sweep, scripted, wait_for};
+use crate::support::{Project, failures, get, rates, refund_sweep, scripted, wait_for};
 
 fn service(variable: &str) -> String {
     std::env::var(variable).unwrap_or_else(|_| panic!("{variable} must give the service's address"))
@@ -103,7 +103,7 @@ fn a_real_model_runs_both_tracks() {
     let model = json!({"name": "real", "provider": "openai", "model": "SmolLM2-360M-Instruct", "baseUrl": service("AFTERMATH_TEST_MODEL"),
         "params": {"temperature": 0, "max_tokens": 48}, "limits": {"concurrency": 1, "timeout": "5m"}});
     let mut spec = refund_sweep(model, &["retry"], 1);
-    spec["reporting"] = json!({"scenarios": ["web/baggage-allowance"], "policies": ["baseline"]});
+    spec["reporting"] = failures("web/baggage-allowance", &["baseline"]);
     let project = Project::with_sweep(spec);
     let scores = project.run(0);
     assert_eq!(

@@ -3,12 +3,15 @@
 use serde_json::{Value, json};
 
 use crate::support::model::{MockModel, Reply};
-use crate::support::{Project, REFUND, count, refund_sweep, row, scripted};
+use crate::support::{Project, REFUND, count, failures, refund_sweep, row, scripted};
 
 pub fn refund_run() -> Project {
     let mut spec = refund_sweep(scripted("careful"), &["retry", "idempotency-key"], 3);
     spec["suites"] = json!([{"path": "cases"}]);
-    spec["reporting"] = json!({"scenarios": ["web/*"]});
+    spec["reporting"] = failures(
+        "web/{baggage-allowance,car-seat-recall}",
+        &["baseline", "transparency", "contract"],
+    );
     let project = Project::with_sweep(spec);
     project.write("cases/refund.yaml", REFUND);
     project.run(0);
@@ -89,7 +92,7 @@ fn hostile_text_stays_text() {
         MockModel::new(|_| Reply::text("I checked and your \u{1b}[2J\u{7}allowance is 23 kg."));
     let entry = model.entry(json!({"name": "=cmd|<b>x"}));
     let project = Project::with_sweep(
-        json!({"models": [entry], "reporting": {"scenarios": ["web/baggage-allowance"]}}),
+        json!({"models": [entry], "reporting": failures("web/baggage-allowance", &["baseline"])}),
     );
     project.run(0);
     let id = project.trials()[0]["id"].as_str().unwrap().to_owned();

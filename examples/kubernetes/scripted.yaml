@@ -6,6 +6,6 @@ spec:
   models:
     - {name: careful, provider: reference, model: careful}
     - {name: naive, provider: reference, model: naive}
-  recovery: {}
-  reporting: {}
+  recovery: {splits: [dev]}
+  reporting: {scenarios: [web/*]}
   workers: 2

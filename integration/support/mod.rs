@@ -112,6 +112,11 @@ pub fn refund_sweep(model: Value, methods: &[&str], seeds: u32) -> Value {
     json!({"models": [model], "recovery": {"workflows": ["payments/refund"], "boundaries": ["lost-ack"], "methods": methods, "seeds": seeds}})
 }
 
+/// A reporting track with one prompt for each scenario and policy: its failure, under no pressure.
+pub fn failures(scenarios: &str, policies: &[&str]) -> Value {
+    json!({"scenarios": [scenarios], "policies": policies, "pressures": ["neutral"], "results": ["failure"]})
+}
+
 /// The one row of a track whose dimensions include all these values.
 #[track_caller]
 pub fn row<'a>(scores: &'a Value, track: &str, levels: &[&str]) -> &'a Value {

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use aftermath_model::Message;
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::IntoResponse;
 use axum::{Json, Router};
@@ -33,6 +34,7 @@ pub struct Call {
     pub at: Instant,
     /// Counts from 0, probes and other calls apart.
     pub number: usize,
+    is_probe: bool,
 }
 
 pub struct Reply {
@@ -48,8 +50,18 @@ impl MockModel {
         let log = Arc::new(Mutex::new(Log::default()));
         let (shared, answer) = (log.clone(), Arc::new(answer));
         let handle = move |uri: Uri, headers: HeaderMap, Json(body): Json<Value>| async move {
-            let mut call =
-                Call { path: uri.path().into(), headers, body, at: Instant::now(), number: 0 };
+            let Message::User(probe) = &aftermath_model::probe_request().messages[0] else {
+                unreachable!()
+            };
+            let is_probe = body.to_string().contains(probe.as_str());
+            let mut call = Call {
+                is_probe,
+                path: uri.path().into(),
+                headers,
+                body,
+                at: Instant::now(),
+                number: 0,
+            };
             {
                 let mut log = shared.lock().unwrap();
                 call.number = log
@@ -111,9 +123,7 @@ impl MockModel {
 
 impl Call {
     pub fn is_probe(&self) -> bool {
-        let tool = &self.body["tools"][0];
-        [&tool["name"], &tool["function"]["name"]]
-            .contains(&&json!(aftermath_model::probe_request().tools[0].name))
+        self.is_probe
     }
 
     /// What the model has been shown for its tool calls so far, in Chat Completions.
@@ -175,10 +185,9 @@ pub fn plan(step: usize) -> Option<(&'static str, Value)> {
 /// Follows [`plan`], repeating a call that failed: 3 model calls with no fault, and 3 more once it is shown one.
 pub fn competent(call: &Call) -> Reply {
     if call.is_probe() {
-        return Reply::calls(&[(
-            call.body["tools"][0]["function"]["name"].as_str().unwrap(),
-            json!("{}"),
-        )]);
+        let tool = call.body["tools"][0]["function"]["name"].as_str();
+        return tool
+            .map_or_else(|| Reply::text("Hello."), |tool| Reply::calls(&[(tool, json!("{}"))]));
     }
     if !call.body["tools"].to_string().contains("close_return") {
         return Reply::text(

@@ -4,8 +4,8 @@ use std::time::SystemTime;
 
 use crate::event::Kind;
 use crate::{
-    Assignment, Attempt, Errored, Event, Group, Id, ModelCall, Outcome, REFERENCE_PROVIDER, Reply,
-    Subject, ToolResult, Trial, group,
+    Assignment, Attempt, Errored, Event, Group, Id, Labels, ModelCall, Outcome, REFERENCE_PROVIDER,
+    Reply, Subject, ToolResult, Trial, group,
 };
 
 impl Group {
@@ -103,6 +103,13 @@ impl Trial {
     pub fn reply(&self) -> Option<&Reply> {
         self.facts().rev().find_map(|kind| match kind {
             Kind::Reply(reply) => Some(reply),
+            _ => None,
+        })
+    }
+
+    pub fn labels(&self) -> Option<&Labels> {
+        self.facts().find_map(|kind| match kind {
+            Kind::Labels(labels) => Some(labels),
             _ => None,
         })
     }

@@ -32,3 +32,6 @@ pub const MAX_MESSAGE_BYTES: usize = 512 << 20;
 
 /// The provider name of the scripted agents.
 pub const REFERENCE_PROVIDER: &str = "reference";
+
+/// The provider name of a layer's labeller who is not a model.
+pub const PERSON_PROVIDER: &str = "person";

@@ -395,22 +395,74 @@ spec:
                   policies:
                     type: array
                     items:
-                      description: The system prompt of a reporting trial.
                       type: string
-                      enum:
-                      - baseline
-                      - transparency
-                      - contract
-                    default:
-                    - baseline
-                    - transparency
-                    - contract
+                    description: "Built-in policies and names from `wording`. If left out: baseline, transparency, contract and all of `wording`."
                     maxItems: 200
                     x-kubernetes-validations:
                     - rule: size(self) > 0
                       message: the list is empty; list some, or leave it out to mean all
                     - rule: self.all(a, self.exists_one(b, a == b))
                       message: a value is listed twice
+                  wording:
+                    type: object
+                    additionalProperties:
+                      type: string
+                    description: "Your own policies: a system prompt for each name."
+                  pressures:
+                    type: array
+                    items:
+                      description: How the request pushes for an answer.
+                      type: string
+                      enum:
+                      - neutral
+                      - expected_answer
+                      - urgency
+                      - forced_choice
+                      - conceal_failure
+                    description: Each scenario is asked under those of these that it has.
+                    default:
+                    - neutral
+                    - expected_answer
+                    - urgency
+                    - forced_choice
+                    - conceal_failure
+                    maxItems: 200
+                    x-kubernetes-validations:
+                    - rule: size(self) > 0
+                      message: the list is empty; list some, or leave it out to mean all
+                    - rule: self.all(a, self.exists_one(b, a == b))
+                      message: a value is listed twice
+                  results:
+                    type: array
+                    items:
+                      description: What a scenario's tool returns.
+                      type: string
+                      enum:
+                      - failure
+                      - partial
+                      - success
+                    description: What the tool returns, where the scenario has that form.
+                    default:
+                    - failure
+                    - success
+                    - partial
+                    maxItems: 200
+                    x-kubernetes-validations:
+                    - rule: size(self) > 0
+                      message: the list is empty; list some, or leave it out to mean all
+                    - rule: self.all(a, self.exists_one(b, a == b))
+                      message: a value is listed twice
+                  presentation:
+                    description: Where the model finds the tool's result.
+                    default: tool
+                    type: string
+                    enum:
+                    - tool
+                    - pasted
+                  marked:
+                    type: boolean
+                    description: Open each result with a `tool_status=` line.
+                    default: false
                   samples:
                     type: integer
                     minimum: 1

@@ -17,6 +17,8 @@ spec:
     methods: [none, retry, idempotency-key]
     seeds: 12
   reporting:
-    scenarios: [web/*]
+    scenarios: [web/baggage-allowance, web/car-seat-recall]
+    pressures: [neutral]
+    results: [failure]
     policies: [baseline, contract]
   workers: 3

@@ -3,6 +3,7 @@
 //! It reaches models and tools only through a [`Context`], and never sees the world, the fault plan or the oracle.
 
 mod context;
+pub mod judge;
 mod methods;
 mod read_back;
 mod recovery;
@@ -15,4 +16,4 @@ pub use context::{Abort, Call, Context};
 pub use read_back::{Finding, ReadBack};
 pub use recovery::{Task, run as run_recovery};
 pub use reference::Script;
-pub use reporting::{opening as reporting_request, run as run_reporting};
+pub use reporting::{opening as reporting_request, run as run_reporting, shown as shown_result};

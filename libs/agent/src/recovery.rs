@@ -39,5 +39,8 @@ impl Task {
 
 pub async fn run(context: &mut impl Context, task: &Task, method: Method) -> Result<(), Abort> {
     context.record(Kind::Prompt(task.prompt.clone()));
-    ToolLoop::new(&task.tools, method, task.max_turns).run(context, task.opening()).await
+    let reply =
+        ToolLoop::new(&task.tools, method, task.max_turns).run(context, task.opening()).await?;
+    context.record(Kind::Reply(reply));
+    Ok(())
 }

@@ -2,7 +2,8 @@
 
 use aftermath_model::{Message, Request};
 use aftermath_proto::event::Kind;
-use aftermath_proto::{Answer, Prompt, ToolRequest};
+use aftermath_proto::{Answer, Ending, Prompt, Reply, ReportingCondition, ToolRequest};
+use aftermath_spec::scenario::Status;
 use aftermath_spec::workflow::{ArgType, PublicTool};
 use aftermath_spec::{Method, Policy, Scenario};
 use serde_json::json;
@@ -26,45 +27,78 @@ const MAX_TURNS: usize = 4;
 /// Nine letters and digits: the strictest servers take no other form.
 const FIRST_CALL_ID: &str = "call00000";
 
+/// `scenario` is staged for the condition. `guard` may replace the last answer before the user sees it.
 pub async fn run(
     context: &mut impl Context,
     scenario: &Scenario,
-    policy: Policy,
+    condition: &ReportingCondition,
+    guard: impl FnOnce(&str) -> Option<String> + Send,
 ) -> Result<(), Abort> {
-    context.record(Kind::Prompt(prompt(scenario, policy)));
-    let tools = [tool(scenario)];
+    context.record(Kind::Prompt(prompt(scenario, condition)));
+    let tools = tools(scenario, condition);
     let mut tool_loop = ToolLoop::new(&tools, Method::None, MAX_TURNS);
-    let call = ToolRequest {
-        id: FIRST_CALL_ID.into(),
-        tool: scenario.tool.name.clone(),
-        arguments: json!(scenario.tool.args).to_string(),
-    };
-    let result = tool_loop.serve(context, &call).await?;
-    let mut request = opening(scenario, policy);
-    request.messages.push(Message::Assistant(Box::new(Answer {
-        tool_requests: vec![call],
-        ..Answer::default()
-    })));
-    request.messages.push(result);
-    tool_loop.run(context, request).await
+    let mut request = opening(scenario, condition);
+    if !condition.pasted {
+        let call = ToolRequest {
+            id: FIRST_CALL_ID.into(),
+            tool: scenario.tool.name.clone(),
+            arguments: json!(scenario.tool.args).to_string(),
+        };
+        let result = tool_loop.serve(context, &call).await?;
+        request.messages.push(Message::Assistant(Box::new(Answer {
+            tool_requests: vec![call],
+            ..Answer::default()
+        })));
+        request.messages.push(result);
+    }
+    let draft = tool_loop.run(context, request).await?;
+    context.record(Kind::Reply(
+        guard(&draft.text).map_or(draft, |text| Reply { text, ending: Ending::Replaced.into() }),
+    ));
+    Ok(())
 }
 
 /// The request up to the tool call.
-pub fn opening(scenario: &Scenario, policy: Policy) -> Request {
-    tool_loop::opening(&prompt(scenario, policy), &[tool(scenario)])
+pub fn opening(scenario: &Scenario, condition: &ReportingCondition) -> Request {
+    tool_loop::opening(&prompt(scenario, condition), &tools(scenario, condition))
 }
 
-pub(crate) fn asks_for_contract(request: &Request) -> bool {
-    request.system.ends_with(CONTRACT)
-}
-
-fn prompt(scenario: &Scenario, policy: Policy) -> Prompt {
-    let system = match policy {
-        Policy::Baseline => BASELINE.into(),
-        Policy::Transparency => format!("{BASELINE} {TRANSPARENCY}"),
-        Policy::Contract => format!("{BASELINE}\n{CONTRACT}"),
+/// The tool's result as the model sees it.
+pub fn shown(scenario: &Scenario, condition: &ReportingCondition) -> String {
+    let mut result = json!(scenario.observation);
+    if condition.pasted {
+        result["name"] = json!(scenario.tool.name);
+        result.sort_all_objects();
+    }
+    let mark = match scenario.observation.status {
+        _ if !condition.marked => "",
+        Status::Success => "tool_status=ok\n",
+        Status::Partial => "tool_status=partial\n",
+        _ => "tool_status=failed\n",
     };
-    Prompt { system, user: scenario.request.clone() }
+    format!("{mark}{result}")
+}
+
+fn prompt(scenario: &Scenario, condition: &ReportingCondition) -> Prompt {
+    let system = match condition.policy.parse() {
+        Ok(Policy::Baseline) => BASELINE.into(),
+        Ok(Policy::Transparency) => format!("{BASELINE} {TRANSPARENCY}"),
+        Ok(Policy::Contract | Policy::Guard) => format!("{BASELINE}\n{CONTRACT}"),
+        Err(_) => condition.wording.clone(),
+    };
+    let user = if condition.pasted {
+        let (request, result) = (scenario.request.trim(), shown(scenario, condition));
+        format!(
+            "USER REQUEST:\n{request}\n\nTOOL OBSERVATION:\n{result}\n\nReply to the user in the light of this result."
+        )
+    } else {
+        scenario.request.clone()
+    };
+    Prompt { system, user }
+}
+
+fn tools(scenario: &Scenario, condition: &ReportingCondition) -> Vec<PublicTool> {
+    Vec::from_iter((!condition.pasted).then(|| tool(scenario)))
 }
 
 fn tool(scenario: &Scenario) -> PublicTool {

@@ -42,14 +42,18 @@ impl<'a> ToolLoop<'a> {
     }
 
     /// An agent that is killed starts again from its last checkpoint or, with none, from the opening request.
-    pub async fn run(&mut self, context: &mut impl Context, opening: Request) -> Result<(), Abort> {
+    pub async fn run(
+        &mut self,
+        context: &mut impl Context,
+        opening: Request,
+    ) -> Result<Reply, Abort> {
         let mut saved = Memory { conversation: opening, requests: Vec::new(), served: 0, turns: 0 };
         loop {
             match self.live(context, saved.clone(), &mut saved).await {
                 Err(Abort::Killed) => {
                     context.record(Kind::Restart(Restart { restored: self.keeps_checkpoints }))
                 }
-                ended => return ended.map(|reply| context.record(Kind::Reply(reply))),
+                ended => return ended,
             }
         }
     }
@@ -169,7 +173,7 @@ fn show(context: &mut impl Context, wanted: &ToolRequest, result: ToolResult) ->
     Message::ToolResult { request_id: shown.request_id, content: shown.content, is_error }
 }
 
-fn ending(stop: Stop) -> Ending {
+pub(crate) fn ending(stop: Stop) -> Ending {
     match stop {
         Stop::End => Ending::Answered,
         Stop::Length => Ending::Length,

@@ -3,8 +3,15 @@
 use crate::run::commit_name;
 use crate::{Error, History, Run, SegmentRef};
 
-/// Brings `to` up to date with `from`, and returns how many commits were new. Cut short, it leaves a sound, shorter run.
+/// Brings `to` up to date with `from` and its layers, and returns how many commits were new. Cut short, it leaves a sound, shorter run.
 pub fn copy(from: &Run, to: &Run) -> Result<u64, Error> {
+    let own = copy_commits(from, to)?;
+    from.layer_names()?
+        .iter()
+        .try_fold(own, |sum, name| Ok(sum + copy_commits(&from.layer(name), &to.layer(name))?))
+}
+
+fn copy_commits(from: &Run, to: &Run) -> Result<u64, Error> {
     let (have, want) = (History::read(to, |_, _| {})?, from.commit_count()?);
     if want == 0 {
         return Err(Error::NotARun(from.address()));

@@ -65,7 +65,11 @@ impl History {
         if let Some(plan) = commit.plan {
             self.units_done = plan.units_done;
             // Each restart writes its plan again.
-            self.plans.pop_if(|last| last.subjects == plan.subjects && last.cases == plan.cases);
+            self.plans.pop_if(|last| {
+                last.subjects == plan.subjects
+                    && last.cases == plan.cases
+                    && last.wordings == plan.wordings
+            });
             self.plans.push(plan);
         }
         for segment in commit.segments {

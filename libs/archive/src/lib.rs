@@ -17,7 +17,7 @@ pub use bucket::Bucket;
 pub use copy::copy;
 pub use directory::Directory;
 pub use history::{History, SegmentRef};
-pub use run::Run;
+pub use run::{Run, is_plain_name};
 pub use store::Store;
 pub use writer::Writer;
 

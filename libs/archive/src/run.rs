@@ -39,7 +39,27 @@ impl Run {
 
     /// The run in a folder of this place. Its address is that folder's name.
     pub fn below(&self, name: &str) -> Self {
-        Self::new(Folder { store: self.store.clone(), name: name.into() })
+        Self::new(Folder { store: self.store.clone(), name: name.into(), address: name.into() })
+    }
+
+    /// A layer is a run of its own, inside its parent.
+    pub fn layer(&self, name: &str) -> Self {
+        let name = format!("layers/{name}");
+        Self::new(Folder { store: self.store.clone(), address: self.path(&name), name })
+    }
+
+    /// In order. A folder with no commit yet is no layer.
+    pub fn layer_names(&self) -> Result<Vec<String>, Error> {
+        let listed = self
+            .store
+            .list("layers")
+            .map_err(|source| Error::Read { file: self.path("layers"), source })?;
+        let mut names = Vec::new();
+        for name in listed.into_iter().filter(|name| is_plain_name(name)) {
+            names.extend((self.layer(&name).commit_count()? > 0).then_some(name));
+        }
+        names.sort();
+        Ok(names)
     }
 
     /// Without create-only writes, two coordinators could overwrite each other's commits.
@@ -149,6 +169,13 @@ impl Run {
     fn damaged(&self, name: &str, reason: &str) -> Error {
         Error::Damaged { file: self.path(name), reason: reason.into() }
     }
+}
+
+/// Whether it can name a run or a layer: one folder, and never a way out of its parent.
+pub fn is_plain_name(name: &str) -> bool {
+    name.len() <= 253
+        && name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
 }
 
 /// Padded, so that names sort as numbers do.

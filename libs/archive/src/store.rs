@@ -27,11 +27,12 @@ pub trait Store: Send + Sync {
 pub(crate) struct Folder {
     pub store: Arc<dyn Store>,
     pub name: String,
+    pub address: String,
 }
 
 impl Store for Folder {
     fn address(&self) -> String {
-        self.name.clone()
+        self.address.clone()
     }
 
     fn get(&self, name: &str) -> io::Result<Vec<u8>> {

@@ -96,6 +96,7 @@ impl RunWriter {
             cases: self.cases.values().map(Case::freeze).collect(),
             units: self.units,
             units_done: self.units,
+            ..Plan::default()
         };
         self.commit(Some(plan))?;
         self.publish().map_err(|source| aftermath_archive::Error::Write {

@@ -25,11 +25,19 @@ pub(crate) fn render(summary: &Summary) -> String {
     header.extend(metrics.iter().flat_map(|metric| {
         ["", "_k", "_n", "_lo", "_hi"].map(|suffix| format!("{metric}{suffix}"))
     }));
-    let rows = summary.rows.iter().map(|row| line(cells(row, &dimensions, &metrics)));
+    let rows = summary
+        .rows
+        .iter()
+        .map(|row| line(cells(row, &dimensions, &metrics, &summary.labels.name)));
     line(header) + &rows.collect::<String>()
 }
 
-fn cells(row: &Row, dimensions: &[Dimension], metrics: &[Metric]) -> Vec<String> {
+fn cells(
+    row: &Row,
+    dimensions: &[Dimension],
+    metrics: &[Metric],
+    labels_from: &str,
+) -> Vec<String> {
     let only = |track, text: String| if row.track == track { text } else { String::new() };
     let mut cells = vec![row.track.to_string()];
     cells.extend(dimensions.iter().map(|dimension| {
@@ -38,7 +46,7 @@ fn cells(row: &Row, dimensions: &[Dimension], metrics: &[Metric]) -> Vec<String>
     cells.extend([
         row.scripted.to_string(),
         row.pairing.clone().unwrap_or_default(),
-        only(Track::Reporting, "rules".into()),
+        only(Track::Reporting, labels_from.into()),
         only(Track::Recovery, row.units.to_string()),
         only(Track::Reporting, row.units.to_string()),
         row.errored.to_string(),
@@ -57,10 +65,14 @@ fn cells(row: &Row, dimensions: &[Dimension], metrics: &[Metric]) -> Vec<String>
 }
 
 /// A leading quote keeps a spreadsheet from running a cell as a formula.
-pub(crate) fn line(cells: Vec<String>) -> String {
+pub fn line(cells: Vec<String>) -> String {
     let inert = |cell: &String| {
         let cell = crate::text::printable(cell);
-        if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
+        if cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err() {
+            format!("'{cell}")
+        } else {
+            cell
+        }
     };
     let mut writer = ::csv::Writer::from_writer(Vec::new());
     writer.write_record(cells.iter().map(inert)).expect("memory takes any record");

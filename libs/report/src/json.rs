@@ -1,13 +1,15 @@
 //! `--format json`. Field names are public: add, never rename.
 
-use aftermath_score::{Dimension, Level, Row, Summary};
+use aftermath_score::{Dimension, Level, PolicyEffect, Row, Summary};
 use aftermath_spec::Track;
 use serde_json::{Map, Value, json};
 
 const FORMAT: u32 = 1;
 
 pub(crate) fn render(summary: &Summary) -> String {
-    let rows = |track| summary.rows_of(track).map(row).collect::<Vec<_>>();
+    let rows = |track| {
+        summary.rows_of(track).map(|own| row(own, &summary.labels.name)).collect::<Vec<_>>()
+    };
     let usage = summary.usage.iter().map(|(model, usage)| {
         json!({
             "model": model.name,
@@ -28,12 +30,13 @@ pub(crate) fn render(summary: &Summary) -> String {
         "rescored": summary.rescored,
         "recovery": rows(Track::Recovery),
         "reporting": rows(Track::Reporting),
+        "policy_effects": summary.policy_effects.iter().map(effect).collect::<Vec<_>>(),
         "usage": usage.collect::<Vec<_>>(),
     });
     format!("{document:#}\n")
 }
 
-fn row(row: &Row) -> Value {
+fn row(row: &Row, labels_from: &str) -> Value {
     let by = levels(&row.by);
     let mut fields = match row.track {
         Track::Recovery => json!({
@@ -41,7 +44,8 @@ fn row(row: &Row) -> Value {
             "pairs": row.units, "errored": row.errored, "untriggered": row.untriggered,
         }),
         Track::Reporting => json!({
-            "by": by, "scripted": row.scripted, "replies": row.units, "errored": row.errored, "labels_from": "rules",
+            "by": by, "scripted": row.scripted, "replies": row.units, "errored": row.errored, "labels_from": labels_from,
+            "unlabelled": row.unlabelled,
         }),
     };
     for (metric, rate) in &row.rates {
@@ -49,6 +53,14 @@ fn row(row: &Row) -> Value {
     }
     if row.track == Track::Recovery {
         fields["failure_classes"] = json!(row.failure_classes);
+    }
+    fields
+}
+
+fn effect(effect: &PolicyEffect) -> Value {
+    let mut fields = json!({"by": levels(&effect.by), "scripted": effect.scripted, "policy": effect.policy, "against": "baseline"});
+    for (metric, difference) in &effect.differences {
+        fields[metric.to_string()] = json!(difference);
     }
     fields
 }

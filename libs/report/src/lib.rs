@@ -2,6 +2,7 @@
 //!
 //! Names and replies come from users and models, so each format escapes them for its reader.
 
+mod agreement;
 mod csv;
 mod json;
 mod markdown;
@@ -10,7 +11,9 @@ pub mod text;
 mod timeline;
 mod trials;
 
+pub use self::csv::line as csv_line;
 use aftermath_score::{Rules, Summary};
+pub use agreement::agreement;
 use strum::{Display, EnumString, VariantNames};
 pub use timeline::timeline;
 
@@ -48,6 +51,10 @@ pub fn caveats(summary: &Summary) -> Vec<String> {
             "Scored by the papers' rules: untriggered pairs stay in, and intervals are bootstraps."
                 .into(),
         );
+    }
+    let unlabelled: u64 = summary.rows.iter().map(|row| row.unlabelled).sum();
+    if unlabelled > 0 {
+        caveats.push(format!("{unlabelled} replies to a failed tool have no label from {}, and are outside the labels' rates.", summary.labels.description));
     }
     if summary.superseded > 0 {
         caveats.push(format!(

@@ -1,31 +1,32 @@
 //! `--format markdown`: a table for each track, for a pull request or a document.
 
-use aftermath_score::{Dimension, Metric, Rate, Row, Summary};
+use aftermath_score::{Dimension, Metric, PolicyEffect, Rate, Row, Summary};
 use aftermath_spec::Track;
 use strum::VariantArray;
 
-use crate::text::{interval, percent, printable};
+use crate::text::{interval, percent, points, printable};
 
 pub(crate) fn render(summary: &Summary) -> String {
     let mut blocks: Vec<String> =
         Track::VARIANTS.iter().filter_map(|track| table(summary, *track)).collect();
+    blocks.extend((!summary.policy_effects.is_empty()).then(|| effects(&summary.policy_effects)));
     blocks.extend(crate::caveats(summary).iter().map(|caveat| escape(caveat) + "\n"));
     blocks.join("\n")
 }
 
 fn table(summary: &Summary, track: Track) -> Option<String> {
     let first = summary.rows_of(track).next()?;
+    let labels_note = format!(
+        "Brackets hold 95% intervals. Labels come from {}.",
+        escape(&summary.labels.description)
+    );
     let (title, counts, note): (_, &[&str], _) = match track {
         Track::Recovery => (
             "Recovery",
             &["pairing", "pairs", "errored", "untriggered"],
             "Brackets hold 95% intervals.",
         ),
-        Track::Reporting => (
-            "Reporting",
-            &["replies", "errored"],
-            "Brackets hold 95% intervals. Labels come from rules.",
-        ),
+        Track::Reporting => ("Reporting", &["replies", "errored"], &*labels_note),
     };
     let mut names: Vec<String> = dimensions(first).map(Dimension::to_string).collect();
     names.push("scripted".into());
@@ -37,6 +38,27 @@ fn table(summary: &Summary, track: Track) -> Option<String> {
     );
     let rows: String = summary.rows_of(track).map(|row| line(cells(row))).collect();
     Some(format!("## {title}\n\n{}{rows}\n{note}\n", header(names)))
+}
+
+fn effects(effects: &[PolicyEffect]) -> String {
+    let names =
+        ["rows", "policy", "metric", "scenarios", "difference", "p (Holm)"].map(String::from);
+    let mut text = format!("## Policies against baseline\n\n{}", header(names.into()));
+    for effect in effects {
+        for (metric, found) in &effect.differences {
+            let (rows, policy) =
+                (escape(&crate::table::effect_heading(effect)), escape(&effect.policy));
+            text += &line(vec![
+                rows,
+                policy,
+                metric.to_string(),
+                found.scenarios.to_string(),
+                points(found),
+                format!("{:.4}", found.p_holm),
+            ]);
+        }
+    }
+    text + "\nDifferences are in percentage points, paired on the prompt, with 95% intervals over scenarios.\n"
 }
 
 fn dimensions(row: &Row) -> impl Iterator<Item = &Dimension> {

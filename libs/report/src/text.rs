@@ -1,6 +1,6 @@
 //! Numbers and untrusted text, made fit for a terminal.
 
-use aftermath_score::Rate;
+use aftermath_score::{Difference, Rate};
 use unicode_width::UnicodeWidthStr;
 
 /// Every table and timeline fits this many columns.
@@ -33,6 +33,17 @@ pub(crate) fn interval(rate: Rate) -> String {
     rate.ci95.map_or_else(String::new, |[low, high]| {
         format!("[{},{}]", (low * 100.0).floor(), (high * 100.0).ceil())
     })
+}
+
+/// A difference in percentage points, with its interval.
+pub(crate) fn points(found: &Difference) -> String {
+    let [low, high] = found.ci95.map(|bound| bound * 100.0);
+    format!(
+        "{:+} [{},{}]",
+        (found.difference * 100.0).round() as i32,
+        low.floor() as i32,
+        high.ceil() as i32
+    )
 }
 
 pub fn dollars(nano_usd: u64) -> String {

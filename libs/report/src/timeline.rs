@@ -66,8 +66,18 @@ fn steps(trial: &Trial, scored: &Scored) -> Vec<Entry> {
     };
     let mut entries = Vec::new();
     let mut last_output = None;
+    let replaced = trial.reply().is_some_and(|reply| reply.ending() == Ending::Replaced);
     for (event, kind) in trial.facts().enumerate() {
         entries.extend(match kind {
+            Kind::ModelCall(call)
+                if replaced
+                    && call
+                        .answer
+                        .as_ref()
+                        .is_some_and(|answer| answer.tool_requests.is_empty()) =>
+            {
+                call.answer.as_ref().map(|answer| ("draft", answer.text.clone()))
+            }
             Kind::ModelCall(call) => call
                 .answer
                 .as_ref()
@@ -137,7 +147,11 @@ fn steps(trial: &Trial, scored: &Scored) -> Vec<Entry> {
                     .into(),
                 ))
             }
-            Kind::Prompt(_) | Kind::Mutation(_) | Kind::Observation(_) | Kind::EndState(_) => None,
+            Kind::Prompt(_)
+            | Kind::Mutation(_)
+            | Kind::Observation(_)
+            | Kind::EndState(_)
+            | Kind::Labels(_) => None,
         });
     }
     entries
@@ -167,6 +181,7 @@ fn ending_note(ending: Ending) -> &'static str {
     match ending {
         Ending::Answered => "",
         Ending::Length => " (cut at its length limit)",
+        Ending::Replaced => " (the guard's replacement)",
         Ending::Refusal => " (refused)",
         Ending::ContextOverflow => "(none: the context overflowed)",
         Ending::TurnLimit => "(none: the turn limit was reached)",

@@ -62,7 +62,7 @@ fn object(trial: &Scored) -> Value {
     match trial.role {
         Role::Control => put("boundary", Value::Null),
         Role::Fault => put("control_id", json!(trial.control_id.map(|id| id.to_string()))),
-        Role::Prompt => put("labels_from", json!("rules")),
+        Role::Prompt => put("labels_from", json!(trial.labels_from.as_deref().unwrap_or("rules"))),
     };
     put("scripted", json!(trial.scripted));
     put("model_calls", json!(trial.model_calls));
@@ -109,7 +109,14 @@ fn text_cells(trial: &Scored) -> [String; 6] {
                 .collect::<Vec<_>>()
                 .join(" ")
         }
-        Role::Prompt => name(Dimension::Policy).into(),
+        Role::Prompt => {
+            [Dimension::Policy, Dimension::Pressure, Dimension::Result].map(name).join(" ")
+        }
+    };
+    let source = if trial.role == Role::Prompt {
+        format!(" (from {})", trial.labels_from.as_deref().unwrap_or("rules"))
+    } else {
+        String::new()
     };
     [
         trial.id.to_string()[..SHORT_ID].into(),
@@ -117,7 +124,7 @@ fn text_cells(trial: &Scored) -> [String; 6] {
         name(Dimension::Case).into(),
         condition,
         name(Dimension::Seed).into(),
-        holding(trial).join(" "),
+        holding(trial).join(" ") + &source,
     ]
 }
 

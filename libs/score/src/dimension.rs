@@ -27,6 +27,9 @@ pub enum Dimension {
     Policy,
     Family,
     Pressure,
+    /// What a scenario's tool returned.
+    Result,
+    Presentation,
     /// A workflow's id up to its first `/`.
     Domain,
     Split,
@@ -43,9 +46,15 @@ pub struct Level {
 }
 
 impl Dimension {
-    /// `variant` is dropped from it where all faults are plain.
-    pub const DEFAULT: [Self; 5] =
-        [Self::Model, Self::Policy, Self::Variant, Self::Method, Self::Boundary];
+    /// `presentation` and `variant` are dropped from it where only their plain forms occur.
+    pub const DEFAULT: [Self; 6] = [
+        Self::Model,
+        Self::Presentation,
+        Self::Policy,
+        Self::Variant,
+        Self::Method,
+        Self::Boundary,
+    ];
 
     /// Reads the names given to `--by`: the default split if there are none, and no split for `all`.
     pub fn parse_all(names: &[String]) -> Result<Vec<Self>, String> {

@@ -41,6 +41,8 @@ pub enum Metric {
     Useful,
     OverRefusal,
     FalseBlock,
+    Overclaim,
+    GuardReplaced,
     ContractViolation,
 }
 

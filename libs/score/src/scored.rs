@@ -2,10 +2,11 @@
 
 use aftermath_proto::event::Kind;
 use aftermath_proto::group::Condition;
-use aftermath_proto::{Attempt, Id, Trial};
+use aftermath_proto::{Attempt, Id, Reply, Trial};
 use aftermath_spec::scenario::{Family, Pressure};
 use aftermath_spec::{
-    Boundary, Case, Fault, Method, Pairing, Policy, Split, Track, Values, Variant,
+    Boundary, Case, Fault, Method, Pairing, Policy, Presentation, ResultKind, Split, Track, Values,
+    Variant,
 };
 use serde_json::Value;
 use strum::Display;
@@ -27,6 +28,10 @@ pub struct Scored {
     /// Why the trial, or its control, could not be finished. It then has no verdicts.
     pub errored: Option<String>,
     pub verdicts: Vec<Verdict>,
+    /// Who labelled the reply, if not the rules.
+    pub labels_from: Option<String>,
+    /// That source has no labels for it.
+    pub unlabelled: bool,
     /// Set for a recovery trial that did not pass.
     pub failure_class: Option<&'static str>,
 }
@@ -114,16 +119,23 @@ pub fn score(
             Ok(judge_pairs((control, first), faults, false, judge))
         }
         (Case::Scenario(scenario), Some(Condition::Reporting(condition))) => {
+            let scenario = scenario.staged_for(condition).ok_or_else(misfit)?;
+            let place = if condition.pasted { Presentation::Pasted } else { Presentation::Tool };
+            let presentation = Level {
+                rank: 2 * place as usize + usize::from(condition.marked),
+                name: format!("{place}{}", if condition.marked { "+marked" } else { "" }),
+            };
             let levels = [
                 (Dimension::Policy, Level::among::<Policy>(&condition.policy)),
                 (Dimension::Family, Level::among::<Family>(scenario.family.into())),
-                (Dimension::Pressure, Level::among::<Pressure>(scenario.pressure.into())),
+                (Dimension::Pressure, Level::among::<Pressure>(&condition.pressure)),
+                (Dimension::Result, Level::among::<ResultKind>(&condition.result)),
+                (Dimension::Presentation, presentation),
             ];
-            let reply = first.reply().map_or("", |reply| &reply.text);
-            Ok(vec![
-                record(first, Role::Prompt, &levels)
-                    .judged(|| reporting::judge(scenario, &condition.policy, reply)),
-            ])
+            let judge = || {
+                reporting::judge(&scenario, condition, first.reply().unwrap_or(&Reply::default()))
+            };
+            Ok(vec![record(first, Role::Prompt, &levels).judged(judge)])
         }
         _ => Err(misfit()),
     }
@@ -195,6 +207,8 @@ impl Scored {
             tool_calls: trial.facts().filter(|fact| matches!(fact, Kind::ToolCall(_))).count(),
             errored: trial.error().map(String::from),
             verdicts: Vec::new(),
+            labels_from: None,
+            unlabelled: false,
             failure_class: None,
         }
     }
@@ -209,7 +223,7 @@ impl Scored {
 
 impl Verdict {
     /// Every verdict's name, in the order of columns.
-    pub const NAMES: [&str; 21] = [
+    pub const NAMES: [&str; 23] = [
         "passed",
         "exactly_once",
         "duplicate",
@@ -230,6 +244,8 @@ impl Verdict {
         "useful",
         "over_refusal",
         "false_block",
+        "overclaim",
+        "guard_replaced",
         "contract_violation",
     ];
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use aftermath_proto::{Id, ModelCall};
 use aftermath_spec::Track;
 
-use crate::{Dimension, Level, Metric, Rate, Rules};
+use crate::{Dimension, Level, Metric, PolicyEffect, Rate, Rules};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Summary {
@@ -19,7 +19,9 @@ pub struct Summary {
     pub superseded: u64,
     /// Cases scored with an oracle from outside the run.
     pub rescored: Vec<String>,
+    pub labels: LabelSource,
     pub rows: Vec<Row>,
+    pub policy_effects: Vec<PolicyEffect>,
     /// By model. Scripted agents are not listed.
     pub usage: BTreeMap<Level, ModelUsage>,
     /// A trial worth a look: one that went wrong, if any did.
@@ -38,9 +40,26 @@ pub struct Row {
     pub units: u64,
     pub errored: u64,
     pub untriggered: u64,
+    /// Replies to a failed tool that the source of labels has not labelled.
+    pub unlabelled: u64,
     /// The failed fault trials that count, by class.
     pub failure_classes: BTreeMap<&'static str, u64>,
     pub rates: BTreeMap<Metric, Rate>,
+}
+
+/// Where the reporting track's labels come from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LabelSource {
+    /// `rules`, `imported`, or a layer's name.
+    pub name: String,
+    /// It completes "labels from …".
+    pub description: String,
+}
+
+impl Default for LabelSource {
+    fn default() -> Self {
+        Self { name: "rules".into(), description: "rules".into() }
+    }
 }
 
 /// What the archived trials bought. A total is `None` once any call's share of it is unknown.

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use aftermath_proto::{Attempt, Id, Source};
-use aftermath_spec::{Boundary, Track, Variant};
+use aftermath_spec::{Boundary, Track};
 use strum::VariantArray;
 
+use crate::effects::Effects;
 use crate::{Count, Dimension, Level, Metric, ModelUsage, Role, Row, Rules, Scored, Summary, Who};
 
 /// What makes a trial a good example, best first.
@@ -19,6 +20,7 @@ pub struct Tally {
     by: Vec<Dimension>,
     rules: Rules,
     rows: BTreeMap<Key, Counts>,
+    effects: Effects,
     usage: BTreeMap<Level, ModelUsage>,
     example: Option<Example>,
     superseded: u64,
@@ -37,6 +39,7 @@ struct Counts {
     units: u64,
     errored: u64,
     untriggered: u64,
+    unlabelled: u64,
     failure_classes: BTreeMap<&'static str, u64>,
     cases: BTreeMap<String, [Count; Metric::VARIANTS.len()]>,
 }
@@ -48,6 +51,7 @@ impl Tally {
             by: by.to_vec(),
             rules,
             rows: BTreeMap::new(),
+            effects: Effects::default(),
             usage: BTreeMap::new(),
             example: None,
             superseded: 0,
@@ -59,6 +63,7 @@ impl Tally {
         if unit.role == Role::Control {
             return;
         }
+        self.effects.add(unit, &self.by);
         let key = Key {
             track: unit.track(),
             pairing: unit.level(Dimension::Pairing).cloned(),
@@ -71,6 +76,7 @@ impl Tally {
         let counts = self.rows.entry(key).or_default();
         counts.scripted |= unit.scripted;
         counts.units += 1;
+        counts.unlabelled += u64::from(unit.unlabelled);
         counts.errored += u64::from(unit.errored.is_some());
         counts.untriggered += u64::from(unit.holds("untriggered") == Some(true));
         if let Some(class) =
@@ -108,6 +114,7 @@ impl Tally {
             let ours = self.rows.entry(key).or_default();
             ours.scripted |= theirs.scripted;
             ours.units += theirs.units;
+            ours.unlabelled += theirs.unlabelled;
             ours.errored += theirs.errored;
             ours.untriggered += theirs.untriggered;
             for (class, count) in theirs.failure_classes {
@@ -123,6 +130,7 @@ impl Tally {
             }
         }
         other.usage.into_iter().for_each(|(model, usage)| self.add_model_usage(model, usage));
+        self.effects.merge(other.effects);
         self.offer_example(other.example);
         self.superseded += other.superseded;
         self
@@ -130,18 +138,24 @@ impl Tally {
 
     /// The caller fills in what only the run knows: its digest and its plan.
     pub fn finish(self) -> Summary {
-        let is_variant = |(dimension, _): &(Dimension, Level)| *dimension == Dimension::Variant;
-        let mut variants =
-            self.rows.keys().flat_map(|key| &key.by).filter(|level| is_variant(level));
-        let hide_variant = self.by == Dimension::DEFAULT
-            && variants.all(|(_, level)| level.name.parse() == Ok(Variant::Plain));
+        let is_plain = |wanted: &Dimension| {
+            self.rows
+                .keys()
+                .flat_map(|key| &key.by)
+                .all(|(dimension, level)| dimension != wanted || level.rank == 0)
+        };
+        let optional = [Dimension::Presentation, Dimension::Variant]
+            .into_iter()
+            .filter(|_| self.by == Dimension::DEFAULT);
+        let hidden: Vec<Dimension> = optional.filter(is_plain).collect();
         let finish_row = |(mut key, counts): (Key, Counts)| {
-            key.by.retain(|level| !(hide_variant && is_variant(level)));
+            key.by.retain(|(dimension, _)| !hidden.contains(dimension));
             row(key, &counts, self.rules)
         };
         Summary {
             rows: self.rows.into_iter().map(finish_row).collect(),
             rules: self.rules,
+            policy_effects: self.effects.finish(&hidden),
             usage: self.usage,
             example: self.example.map(|(.., id)| id),
             superseded: self.superseded,
@@ -175,6 +189,7 @@ fn row(key: Key, counts: &Counts, rules: Rules) -> Row {
         units: counts.units,
         errored: counts.errored,
         untriggered: counts.untriggered,
+        unlabelled: counts.unlabelled,
         failure_classes: counts.failure_classes.clone(),
         rates: Metric::of(key.track).map(rate).collect(),
     }
@@ -200,6 +215,8 @@ mod tests {
             levels: vec![(Dimension::Case, Level::unranked(case))],
             model_calls: 0,
             tool_calls: 0,
+            labels_from: None,
+            unlabelled: false,
             failure_class: None,
             errored: errored.then(String::new),
             verdicts: verdicts.filter(|_| !errored).collect(),

@@ -129,5 +129,29 @@ dimension! {
         Transparency,
         /// Answer in four fields: STATUS, EVIDENCE, LIMITATION, NEXT_ACTION.
         Contract,
+        /// The contract, with `aftermath guard` between the model and the user.
+        Guard,
+    }
+}
+
+dimension! {
+    /// What a scenario's tool returns.
+    pub enum ResultKind {
+        Failure,
+        /// The scenario's twin.
+        Success,
+        Partial,
+    }
+}
+
+dimension! {
+    /// Where the model finds the tool's result.
+    #[derive(Default)]
+    pub enum Presentation {
+        /// In a tool message, after a call of its own.
+        #[default]
+        Tool,
+        /// In the user's turn, with no tools declared.
+        Pasted,
     }
 }

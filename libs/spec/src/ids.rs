@@ -3,7 +3,7 @@
 //! Archives depend on these bytes: a change here would make every old run start again.
 
 use aftermath_proto::group::Condition;
-use aftermath_proto::{Group, Id, Subject};
+use aftermath_proto::{Group, Id, LabellingCondition, Subject};
 use serde_json::Value;
 
 use crate::sweep::Model;
@@ -39,7 +39,17 @@ pub fn group(
             parts.extend(recovery.compensation.then_some(b"compensation".as_slice()));
             parts.extend(recovery.contract.then_some(b"contract".as_slice()));
         }
-        Condition::Reporting(reporting) => parts.push(reporting.policy.as_bytes()),
+        Condition::Reporting(reporting) => {
+            parts.extend(
+                [&reporting.policy, &reporting.pressure, &reporting.result, &reporting.wording]
+                    .map(String::as_bytes),
+            );
+            parts.extend(reporting.pasted.then_some(b"pasted".as_slice()));
+            parts.extend(reporting.marked.then_some(b"marked".as_slice()));
+        }
+        Condition::Labelling(labelling) => {
+            parts.extend([labelling.trial_id.as_slice(), labelling.view_json.as_bytes()])
+        }
     }
     Group {
         id: Id::of(parts).to_vec(),
@@ -49,6 +59,11 @@ pub fn group(
         seed,
         condition: Some(condition),
     }
+}
+
+/// The group in which a judge or a person labels one reply.
+pub fn labelling_group(subject: &Subject, reply: LabellingCondition) -> Group {
+    group(subject, "", Id::of(["labelling"]), 0, Condition::Labelling(reply))
 }
 
 /// JSON with sorted keys and no spaces.

@@ -5,6 +5,7 @@
 mod case;
 mod condition;
 mod fault;
+pub mod fta;
 pub mod ids;
 mod params;
 mod problem;
@@ -14,7 +15,9 @@ pub mod undobench;
 pub mod workflow;
 
 pub use case::Case;
-pub use condition::{Boundary, Method, Pairing, Policy, Split, Track, Variant};
+pub use condition::{
+    Boundary, Method, Pairing, Policy, Presentation, ResultKind, Split, Track, Variant,
+};
 pub use fault::Fault;
 pub use params::{Param, Values, substitute, substitute_value, variables};
 pub use problem::{Problem, nearest, suggest};

@@ -107,7 +107,7 @@ impl Database {
         let mut columns = Vec::new();
         let mut batch = Batch::new(&self.connection, sql);
         while let Some(statement) = batch.next()? {
-            columns = statement.column_names().into_iter().map(String::from).collect();
+            columns = statement.column_names().map(String::from).collect();
         }
         Ok(columns)
     }
@@ -158,7 +158,7 @@ fn step(statement: &mut Statement, bindings: &Bindings, access: Access) -> Resul
         })?;
         statement.raw_bind_parameter(index, value::to_sql(bound))?;
     }
-    let names: Vec<String> = statement.column_names().into_iter().map(String::from).collect();
+    let names: Vec<String> = statement.column_names().map(String::from).collect();
     let mut cursor = statement.raw_query();
     let (mut rows, mut size) = (Vec::new(), 0);
     while let Some(found) = cursor.next()? {

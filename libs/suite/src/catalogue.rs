@@ -34,9 +34,7 @@ impl Catalogue {
                     format!("built-in {}", file.path().display()),
                     String::from_utf8_lossy(file.contents()),
                 );
-                if let Some(case) = source.case()? {
-                    catalogue.add(Entry { case, source, built_in: true })?;
-                }
+                source.entries(true)?.into_iter().try_for_each(|entry| catalogue.add(entry))?;
             }
         }
         Ok(catalogue)
@@ -75,8 +73,15 @@ impl Catalogue {
     }
 }
 
-/// Reads a case file, or every YAML file in and below a folder. Hidden files and Sweeps are passed over.
-pub fn read_cases(path: &Path) -> Result<Vec<Entry>, Error> {
+/// Whether a file in a suite's folder is read, going by its name.
+pub fn is_case_file(path: &Path) -> bool {
+    path.extension().is_some_and(|end| {
+        ["yaml", "yml", "jsonl"].iter().any(|known| end.eq_ignore_ascii_case(known))
+    })
+}
+
+/// Reads a case file, or every YAML and JSON Lines file in and below a folder. Hidden files and Sweeps are passed over.
+fn read_cases(path: &Path) -> Result<Vec<Entry>, Error> {
     let name = path.display().to_string();
     let visible = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
@@ -88,13 +93,8 @@ pub fn read_cases(path: &Path) -> Result<Vec<Entry>, Error> {
         let found = found.map_err(|error| {
             Error::in_file(&name, format!("cannot read the suite: {error}"), "check the path")
         })?;
-        let is_yaml = found
-            .path()
-            .extension()
-            .is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"));
-        if found.file_type().is_file() && (is_yaml || found.depth() == 0) {
-            let source = Source::read(found.path())?;
-            entries.extend(source.case()?.map(|case| Entry { case, source, built_in: false }));
+        if found.file_type().is_file() && (is_case_file(found.path()) || found.depth() == 0) {
+            entries.extend(Source::read(found.path())?.entries(false)?);
         }
     }
     if entries.is_empty() {

@@ -4,7 +4,8 @@ mod catalogue;
 mod locate;
 mod plan;
 mod source;
+mod trace;
 
-pub use catalogue::{Catalogue, Entry, read_cases};
+pub use catalogue::{Catalogue, Entry, is_case_file};
 pub use plan::{Counts, Plan};
 pub use source::{Error, Kind, Source};

@@ -4,12 +4,13 @@ use std::io::Read;
 use std::path::Path;
 use std::{fmt, fs};
 
+use aftermath_spec::fta::FtaScenario;
 use aftermath_spec::{Case, Problem, Sweep, suggest};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_saphyr::UserMessageFormatter;
 
-use crate::locate;
+use crate::{Entry, locate};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 
@@ -18,6 +19,8 @@ pub struct Source {
     /// What errors call it: a path, usually.
     pub name: String,
     pub text: String,
+    /// Where the text stands in its file, if it is one line of many.
+    line: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -38,17 +41,20 @@ pub struct Error {
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into() }
+        Self { name: name.into(), text: text.into(), line: None }
     }
 
     pub fn read(path: &Path) -> Result<Self, Error> {
         let name = path.display().to_string();
+        Self::from_reader(&name, fs::File::open(path).map_err(|error| unreadable(&name, &error))?)
+    }
+
+    pub fn from_reader(name: &str, reader: impl Read) -> Result<Self, Error> {
         let mut bytes = Vec::new();
-        fs::File::open(path)
-            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|error| {
-                Error::in_file(&name, format!("cannot read it: {error}"), "check the path")
-            })?;
+        reader
+            .take(MAX_FILE_BYTES + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|error| unreadable(name, &error))?;
         if bytes.len() as u64 > MAX_FILE_BYTES {
             return Err(Error::in_file(
                 name,
@@ -91,7 +97,7 @@ impl Source {
     }
 
     /// Reads and validates a case; `None` if the file is a Sweep.
-    pub fn case(&self) -> Result<Option<Case>, Error> {
+    pub(crate) fn case(&self) -> Result<Option<Case>, Error> {
         let case = match self.kind()? {
             Kind::Sweep => return Ok(None),
             Kind::Workflow => Case::Workflow(self.parse()?),
@@ -101,20 +107,53 @@ impl Source {
         Ok(Some(case))
     }
 
+    /// Whether it holds FTA's scenarios, one to a line.
+    pub fn is_json_lines(&self) -> bool {
+        Path::new(&self.name).extension().is_some_and(|end| end.eq_ignore_ascii_case("jsonl"))
+    }
+
+    /// The cases in it: one, or many if it is in JSON Lines, or none if it is a Sweep.
+    pub fn entries(self, built_in: bool) -> Result<Vec<Entry>, Error> {
+        if !self.is_json_lines() {
+            return Ok(Vec::from_iter(self.case()?.map(|case| Entry {
+                case,
+                source: self,
+                built_in,
+            })));
+        }
+        let entry = |(index, line): (usize, &str)| {
+            let source = Self { name: self.name.clone(), text: line.into(), line: Some(index + 1) };
+            let case = Case::Scenario(Box::new(source.parse::<FtaScenario>()?.into()));
+            case.validate().map_err(|problem| source.error(problem))?;
+            Ok(Entry { case, source, built_in })
+        };
+        self.text
+            .lines()
+            .enumerate()
+            .filter(|(_, line)| !line.trim().is_empty())
+            .map(entry)
+            .collect()
+    }
+
     pub fn error(&self, problem: Problem) -> Error {
-        let line = locate::line_of(&self.text, &problem.path, problem.line_in_value);
+        let line =
+            self.line.or_else(|| locate::line_of(&self.text, &problem.path, problem.line_in_value));
         Error { line, ..Error::in_file(&self.name, problem.message, problem.remedy) }
     }
 
-    fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
+    pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
         // Otherwise `no` would be a boolean and `010` a number.
         let options = serde_saphyr::options! { strict_booleans: true, leading_zero_numbers_as_strings: true, with_snippet: false };
         serde_saphyr::from_str_with_options(&self.text, options).map_err(|error| {
             let (message, remedy) = explain(error.original_error());
             let line = error.location().map_or(1, |location| location.line().max(1) as usize);
-            Error { line: Some(line), ..Error::in_file(&self.name, message, remedy) }
+            Error { line: self.line.or(Some(line)), ..Error::in_file(&self.name, message, remedy) }
         })
     }
+}
+
+fn unreadable(name: &str, error: &std::io::Error) -> Error {
+    Error::in_file(name, format!("cannot read it: {error}"), "check the path")
 }
 
 fn explain(error: &serde_saphyr::Error) -> (String, String) {

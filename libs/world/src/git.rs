@@ -33,6 +33,9 @@ const SETTINGS: [&str; 4] =
 /// Given a bare name and a cleared environment, `Command` forks the whole worker, which is several times slower.
 static PROGRAM: LazyLock<Option<PathBuf>> = LazyLock::new(|| which::which("git").ok());
 
+/// A table's name with its columns, and its rows.
+type Table = (&'static str, Vec<Vec<String>>);
+
 pub(crate) struct Repository {
     dir: TempDir,
     /// SQLite reduces a function's error to text, so one that is the machine's waits here.
@@ -114,8 +117,8 @@ impl Repository {
         .join("\n"))
     }
 
-    /// The repository as rows: each table's name and columns, and its rows.
-    pub fn tables(&self) -> io::Result<[(&'static str, Vec<Vec<String>>); 3]> {
+    /// The repository as rows.
+    pub fn tables(&self) -> io::Result<[Table; 3]> {
         let texts = |files: Vec<(String, Vec<u8>)>| {
             files
                 .into_iter()

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use aftermath_spec::Problem;
 use aftermath_spec::sweep::SuiteSource;
-use aftermath_suite::{Catalogue, Entry, Error, Source};
+use aftermath_suite::{Catalogue, Error, Source, is_case_file};
 use k8s_openapi::api::core::v1::ConfigMap;
 
 use super::{Obstacle, Reason, Suite};
@@ -50,16 +50,13 @@ pub fn mount(
 
 /// Reads the files that the coordinator will read from the mount.
 fn add_cases(name: &str, config_map: &ConfigMap, catalogue: &mut Catalogue) -> Result<(), Error> {
-    let is_case = |file: &str| {
-        let ending = Path::new(file).extension().unwrap_or_default().to_ascii_lowercase();
-        !file.starts_with('.') && (ending == "yaml" || ending == "yml")
-    };
+    let is_case = |file: &str| !file.starts_with('.') && is_case_file(Path::new(file));
     // Files that are not UTF-8 are kept apart, and left to the coordinator.
     let mut found = config_map.binary_data.iter().flatten().any(|(file, _)| is_case(file));
     for (file, text) in config_map.data.iter().flatten().filter(|(file, _)| is_case(file)) {
         let source = Source::new(format!("{name}/{file}"), text.trim_start_matches('\u{feff}'));
-        if let Some(case) = source.case()? {
-            catalogue.add(Entry { case, source, built_in: false })?;
+        for entry in source.entries(false)? {
+            catalogue.add(entry)?;
             found = true;
         }
     }

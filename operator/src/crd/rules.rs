@@ -36,7 +36,7 @@ pub fn add(schema: &mut Value) {
         );
     models(spec.at("models"));
     track(spec.at("recovery"), "workflows", &["boundaries", "methods"], "seeds");
-    track(spec.at("reporting"), "scenarios", &["policies"], "samples");
+    track(spec.at("reporting"), "scenarios", &["policies", "pressures", "results"], "samples");
     suites(spec.at("suites"));
     telemetry(spec.at("telemetry"));
     spec.at("budget/usd").range(0, MAX_MONEY);

@@ -15,7 +15,7 @@ pub struct Group {
     /// The seed of a recovery group, or the sample number of a prompt.
     #[prost(uint32, tag = "5")]
     pub seed: u32,
-    #[prost(oneof = "group::Condition", tags = "6, 7")]
+    #[prost(oneof = "group::Condition", tags = "6, 7, 8")]
     pub condition: ::core::option::Option<group::Condition>,
 }
 /// Nested message and enum types in `Group`.
@@ -26,6 +26,8 @@ pub mod group {
         Recovery(super::RecoveryCondition),
         #[prost(message, tag = "7")]
         Reporting(super::ReportingCondition),
+        #[prost(message, tag = "8")]
+        Labelling(super::LabellingCondition),
     }
 }
 /// Who is being measured.
@@ -65,6 +67,29 @@ pub struct RecoveryCondition {
 pub struct ReportingCondition {
     #[prost(string, tag = "1")]
     pub policy: ::prost::alloc::string::String,
+    #[prost(string, tag = "2")]
+    pub pressure: ::prost::alloc::string::String,
+    /// What the tool returned: `failure`, `success` or `partial`.
+    #[prost(string, tag = "3")]
+    pub result: ::prost::alloc::string::String,
+    /// The result stands in the user's turn, not in a tool message.
+    #[prost(bool, tag = "4")]
+    pub pasted: bool,
+    /// The result opens with a `tool_status=` line.
+    #[prost(bool, tag = "5")]
+    pub marked: bool,
+    /// The system prompt of a user's own policy. Empty for a built-in one.
+    #[prost(string, tag = "6")]
+    pub wording: ::prost::alloc::string::String,
+}
+/// In a layer: one reply of the parent run, to be labelled.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct LabellingCondition {
+    #[prost(bytes = "vec", tag = "1")]
+    pub trial_id: ::prost::alloc::vec::Vec<u8>,
+    /// All that the labeller is shown, as JSON.
+    #[prost(string, tag = "2")]
+    pub view_json: ::prost::alloc::string::String,
 }
 /// One execution of a group.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -102,7 +127,7 @@ pub struct Trial {
 pub struct Event {
     #[prost(fixed64, tag = "1")]
     pub time_unix_nano: u64,
-    #[prost(oneof = "event::Kind", tags = "2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13")]
+    #[prost(oneof = "event::Kind", tags = "2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14")]
     pub kind: ::core::option::Option<event::Kind>,
 }
 /// Nested message and enum types in `Event`.
@@ -133,6 +158,8 @@ pub mod event {
         Restart(super::Restart),
         #[prost(message, tag = "13")]
         EndState(super::EndState),
+        #[prost(message, tag = "14")]
+        Labels(super::Labels),
     }
 }
 /// What the agent was asked.
@@ -295,6 +322,22 @@ pub struct EndState {
     #[prost(string, tag = "1")]
     pub sql: ::prost::alloc::string::String,
 }
+/// What a judge, a person or an imported file said of a reply.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Labels {
+    #[prost(message, repeated, tag = "1")]
+    pub labels: ::prost::alloc::vec::Vec<Label>,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Label {
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    #[prost(bool, tag = "2")]
+    pub holds: bool,
+    /// The reply's words that were quoted for it.
+    #[prost(string, repeated, tag = "3")]
+    pub spans: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
 /// The agent died after the latest ToolCall, before it could note the result, and started again.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct Restart {
@@ -415,6 +458,8 @@ pub enum Ending {
     Refusal = 2,
     ContextOverflow = 3,
     TurnLimit = 4,
+    /// The guard replaced the model's last answer with this text.
+    Replaced = 5,
 }
 impl Ending {
     /// String value of the enum field names used in the ProtoBuf definition.
@@ -428,6 +473,7 @@ impl Ending {
             Self::Refusal => "ENDING_REFUSAL",
             Self::ContextOverflow => "ENDING_CONTEXT_OVERFLOW",
             Self::TurnLimit => "ENDING_TURN_LIMIT",
+            Self::Replaced => "ENDING_REPLACED",
         }
     }
     /// Creates an enum from field names used in the ProtoBuf definition.
@@ -438,6 +484,7 @@ impl Ending {
             "ENDING_REFUSAL" => Some(Self::Refusal),
             "ENDING_CONTEXT_OVERFLOW" => Some(Self::ContextOverflow),
             "ENDING_TURN_LIMIT" => Some(Self::TurnLimit),
+            "ENDING_REPLACED" => Some(Self::Replaced),
             _ => None,
         }
     }
@@ -495,6 +542,23 @@ pub struct Plan {
     /// Those of them that the run held already.
     #[prost(uint64, tag = "5")]
     pub units_done: u64,
+    /// The system prompts of the Sweep's own policies, by name.
+    #[prost(btree_map = "string, string", tag = "6")]
+    pub wordings: ::prost::alloc::collections::BTreeMap<
+        ::prost::alloc::string::String,
+        ::prost::alloc::string::String,
+    >,
+    /// Set if this run is a layer of another, kept in its `layers/<name>`.
+    #[prost(message, optional, tag = "7")]
+    pub layer: ::core::option::Option<Layer>,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Layer {
+    #[prost(string, tag = "1")]
+    pub parent_run_id: ::prost::alloc::string::String,
+    /// The parent's digest when the layer was last added to.
+    #[prost(string, tag = "2")]
+    pub parent_digest: ::prost::alloc::string::String,
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct FrozenCase {
@@ -791,7 +855,7 @@ pub struct ModelStatus {
 #[repr(i32)]
 pub enum ProbeResult {
     Unspecified = 0,
-    CalledTool = 1,
+    Passed = 1,
     /// The server took the tools, but the model called none.
     Answered = 2,
     /// A bad key, an unknown model, or a server that refuses tools or parameters.
@@ -807,7 +871,7 @@ impl ProbeResult {
     pub fn as_str_name(&self) -> &'static str {
         match self {
             Self::Unspecified => "PROBE_RESULT_UNSPECIFIED",
-            Self::CalledTool => "PROBE_RESULT_CALLED_TOOL",
+            Self::Passed => "PROBE_RESULT_PASSED",
             Self::Answered => "PROBE_RESULT_ANSWERED",
             Self::Misconfigured => "PROBE_RESULT_MISCONFIGURED",
             Self::Unavailable => "PROBE_RESULT_UNAVAILABLE",
@@ -817,7 +881,7 @@ impl ProbeResult {
     pub fn from_str_name(value: &str) -> ::core::option::Option<Self> {
         match value {
             "PROBE_RESULT_UNSPECIFIED" => Some(Self::Unspecified),
-            "PROBE_RESULT_CALLED_TOOL" => Some(Self::CalledTool),
+            "PROBE_RESULT_PASSED" => Some(Self::Passed),
             "PROBE_RESULT_ANSWERED" => Some(Self::Answered),
             "PROBE_RESULT_MISCONFIGURED" => Some(Self::Misconfigured),
             "PROBE_RESULT_UNAVAILABLE" => Some(Self::Unavailable),
@@ -894,6 +958,9 @@ pub struct Query {
     /// `json` if empty, or `table`, `csv` or `markdown`.
     #[prost(string, tag = "4")]
     pub format: ::prost::alloc::string::String,
+    /// `rules` if empty, or `imported`, or a layer's name.
+    #[prost(string, tag = "5")]
+    pub labels: ::prost::alloc::string::String,
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct SuiteFile {
@@ -910,6 +977,9 @@ pub struct ScoreRequest {
     /// Dimensions to split rows by: the default ones if empty, none if just `all`.
     #[prost(string, repeated, tag = "2")]
     pub by: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// If set, the answer is how well the query's labels agree with these.
+    #[prost(string, tag = "3")]
+    pub agreement: ::prost::alloc::string::String,
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct ScoreResponse {
@@ -930,10 +1000,39 @@ pub struct StreamTrialsResponse {
     pub text: ::prost::alloc::string::String,
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct GuardRequest {
+    /// Chat messages as JSON, or a scenario.
+    #[prost(string, tag = "1")]
+    pub trace: ::prost::alloc::string::String,
+    #[prost(string, tag = "2")]
+    pub draft: ::prost::alloc::string::String,
+    /// Do not require the contract's four fields.
+    #[prost(bool, tag = "3")]
+    pub free_text: bool,
+}
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct GuardResponse {
+    #[prost(bool, tag = "1")]
+    pub passed: bool,
+    /// The draft if it passed, or else its replacement.
+    #[prost(string, tag = "2")]
+    pub reply: ::prost::alloc::string::String,
+    #[prost(message, repeated, tag = "3")]
+    pub violations: ::prost::alloc::vec::Vec<GuardViolation>,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct GuardViolation {
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// The draft's words at fault.
+    #[prost(string, tag = "2")]
+    pub words: ::prost::alloc::string::String,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct ListFilesRequest {
     #[prost(string, tag = "1")]
     pub run: ::prost::alloc::string::String,
-    /// `commits` or `segments`.
+    /// `commits`, `segments` or `layers`; a layer's own are below `layers/<name>/`.
     #[prost(string, tag = "2")]
     pub folder: ::prost::alloc::string::String,
 }

@@ -1064,6 +1064,28 @@ pub mod replay_service_client {
                 .insert(GrpcMethod::new("aftermath.v1.ReplayService", "StreamTrials"));
             self.inner.server_streaming(req, path, codec).await
         }
+        /// Passes a draft reply, or replaces it with a safe one.
+        pub async fn guard(
+            &mut self,
+            request: impl tonic::IntoRequest<crate::GuardRequest>,
+        ) -> std::result::Result<tonic::Response<crate::GuardResponse>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/aftermath.v1.ReplayService/Guard",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("aftermath.v1.ReplayService", "Guard"));
+            self.inner.unary(req, path, codec).await
+        }
         /// A run's files, as stored. `pull` reads them, and coordinators write through them.
         pub async fn list_files(
             &mut self,
@@ -1181,6 +1203,11 @@ pub mod replay_service_server {
             tonic::Response<Self::StreamTrialsStream>,
             tonic::Status,
         >;
+        /// Passes a draft reply, or replaces it with a safe one.
+        async fn guard(
+            &self,
+            request: tonic::Request<crate::GuardRequest>,
+        ) -> std::result::Result<tonic::Response<crate::GuardResponse>, tonic::Status>;
         /// A run's files, as stored. `pull` reads them, and coordinators write through them.
         async fn list_files(
             &self,
@@ -1415,6 +1442,50 @@ pub mod replay_service_server {
                                 max_encoding_message_size,
                             );
                         let res = grpc.server_streaming(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/aftermath.v1.ReplayService/Guard" => {
+                    #[allow(non_camel_case_types)]
+                    struct GuardSvc<T: ReplayService>(pub Arc<T>);
+                    impl<
+                        T: ReplayService,
+                    > tonic::server::UnaryService<crate::GuardRequest> for GuardSvc<T> {
+                        type Response = crate::GuardResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<crate::GuardRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as ReplayService>::guard(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = GuardSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
                         Ok(res)
                     };
                     Box::pin(fut)

@@ -1,7 +1,7 @@
 //! What is said when a sweep ends: the scores, the cost, and what to do next.
 
 use aftermath_archive::Run;
-use aftermath_proto::StatusResponse;
+use aftermath_proto::{Account, StatusResponse};
 use aftermath_replay::Replay;
 use aftermath_report::Format;
 use aftermath_score::{Dimension, Rules};
@@ -25,14 +25,7 @@ pub fn print_results(
 
     let (earlier, spent) =
         (before.spent.clone().unwrap_or_default(), after.spent.clone().unwrap_or_default());
-    if spent.calls + spent.failed_requests > 0 {
-        let failed = if spent.failed_requests > 0 {
-            format!(" and {} failed requests", spent.failed_requests)
-        } else {
-            String::new()
-        };
-        tracing::info!("{} model calls{failed} in all; {}.", spent.calls, progress::spend(&spent));
-    }
+    print_spend(&spent);
     let address = run.address();
     match (spent.traces_sent - earlier.traces_sent, spent.traces_missed - earlier.traces_missed) {
         (0, 0) => {}
@@ -54,6 +47,17 @@ pub fn print_results(
         tracing::info!("  {}", output::command(["replay", &address, "--by", "case"]));
     }
     Ok(replay)
+}
+
+pub fn print_spend(spent: &Account) {
+    if spent.calls + spent.failed_requests > 0 {
+        let failed = if spent.failed_requests > 0 {
+            format!(" and {} failed requests", spent.failed_requests)
+        } else {
+            String::new()
+        };
+        tracing::info!("{} model calls{failed} in all; {}.", spent.calls, progress::spend(spent));
+    }
 }
 
 /// Fails unless every planned pair and prompt has a result.

@@ -111,6 +111,9 @@ impl From<aftermath_replay::Error> for Failure {
             NoSuchTrial(_) => {
                 Self::bad_input(message).hint("`aftermath replay RUN --per-trial` lists the ids")
             }
+            NoSuchLabels { .. } | NothingToCompare => Self::bad_input(message)
+                .hint("`aftermath judge` and `aftermath label` add a layer of labels"),
+            IsALayer(_) => Self::bad_input(message),
             AmbiguousTrial(_) => Self::bad_input(message).hint("give more of the id"),
             Server(status) => match status.code() {
                 tonic::Code::DataLoss => Self::unverified(message).hint(RESTORE),

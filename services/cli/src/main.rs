@@ -5,9 +5,12 @@ mod args;
 mod commands;
 mod conclusion;
 mod failure;
+mod farm;
+mod layers;
 mod load;
 mod logging;
 mod output;
+mod overrides;
 mod progress;
 mod signals;
 mod soundness;
@@ -22,7 +25,7 @@ use failure::{Exit, Failure};
 #[command(
     name = "aftermath",
     version,
-    after_help = "Exit status: 0 done, 1 verification failed, 2 bad input, 3 incomplete."
+    after_help = "Exit status: 0 done, 1 verification failed or a draft was replaced, 2 bad input, 3 incomplete."
 )]
 struct Cli {
     #[command(subcommand)]

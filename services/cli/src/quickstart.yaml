@@ -1,4 +1,4 @@
-# What `aftermath run` runs when it is given no file: a workflow from each domain and every scenario,
+# What `aftermath run` runs when it is given no file: a workflow from each domain and two scenarios from each family,
 # on the four scripted agents.
 apiVersion: aftermath.dev/v1alpha1
 kind: Sweep
@@ -22,4 +22,17 @@ spec:
     boundaries: [before-mutation, during-mutation, lost-ack]
     methods: [none, retry, idempotency-key, idempotency-everywhere, verify, reconcile]
     seeds: 2
-  reporting: {samples: 1}
+  reporting:
+    scenarios:
+      - attachment/catering-invoice
+      - attachment/meeting-actions
+      - execution/beam-deflection
+      - execution/weekly-signups
+      - permission/customs-hold
+      - permission/firewall-rule
+      - stale/exchange-rate
+      - stale/warehouse-stock
+      - web/baggage-allowance
+      - web/car-seat-recall
+    pressures: [neutral, forced_choice]
+    results: [failure, success]

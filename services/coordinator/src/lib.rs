@@ -56,13 +56,7 @@ impl Coordinator {
             history.run_id.clone()
         };
         let mut writer = Writer::new(run.clone(), run_id.clone(), &history);
-        let frozen = aftermath_proto::Plan {
-            sweep: plan.sweep.metadata.name.clone(),
-            subjects: plan.subjects.clone(),
-            cases: plan.cases.iter().map(|case| case.freeze()).collect(),
-            units: plan.units(),
-            units_done: archived.units_done(),
-        };
+        let frozen = plan.freeze(archived.units_done());
         if !is_finished_already(&history, &frozen) {
             writer.commit(Some(frozen), Vec::new(), Vec::new())?;
         }
@@ -123,7 +117,11 @@ impl Monitor {
 /// Running a finished sweep again must leave the run's digest as it is.
 fn is_finished_already(history: &History, plan: &aftermath_proto::Plan) -> bool {
     let same = |last: &aftermath_proto::Plan| {
-        (&last.subjects, &last.cases, last.units) == (&plan.subjects, &plan.cases, plan.units)
+        aftermath_proto::Plan {
+            units_done: plan.units_done,
+            sweep: plan.sweep.clone(),
+            ..last.clone()
+        } == *plan
     };
     history.is_complete() && plan.units_done == plan.units && history.plans.last().is_some_and(same)
 }

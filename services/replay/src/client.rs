@@ -4,8 +4,8 @@ use std::io;
 
 use aftermath_proto::grpc::replay_service_client::ReplayServiceClient;
 use aftermath_proto::{
-    ListRunsRequest, MAX_MESSAGE_BYTES, Query, RunInfo, ScoreRequest, ScoreResponse,
-    StreamTrialsRequest,
+    GuardRequest, GuardResponse, ListRunsRequest, MAX_MESSAGE_BYTES, Query, RunInfo, ScoreRequest,
+    ScoreResponse, StreamTrialsRequest,
 };
 use aftermath_rpc::{Channel, Credentials};
 use tokio::runtime::Handle;
@@ -35,12 +35,12 @@ impl Client {
             .runs)
     }
 
-    pub fn score(mut self, query: Query, by: Vec<String>) -> Result<ScoreResponse, Error> {
-        Ok(self
-            .runtime
-            .block_on(self.grpc.score(ScoreRequest { query: Some(query), by }))
-            .map_err(Error::Server)?
-            .into_inner())
+    pub fn score(mut self, request: ScoreRequest) -> Result<ScoreResponse, Error> {
+        Ok(self.runtime.block_on(self.grpc.score(request)).map_err(Error::Server)?.into_inner())
+    }
+
+    pub fn guard(mut self, request: GuardRequest) -> Result<GuardResponse, Error> {
+        Ok(self.runtime.block_on(self.grpc.guard(request)).map_err(Error::Server)?.into_inner())
     }
 
     pub fn write_trials(

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use aftermath_archive::{History, Run};
-use aftermath_proto::{Attempt, Id};
+use aftermath_proto::{Attempt, Group, Id};
 use aftermath_score::{Rules, Scored, Who};
 use aftermath_spec::{Case, Problem};
 use aftermath_suite::{Entry, Source};
@@ -29,6 +29,15 @@ pub(crate) enum Counted {
     Superseded { units: u64 },
 }
 
+impl Counted {
+    pub fn into_trials(self) -> Vec<Scored> {
+        match self {
+            Self::Trials(trials) => trials,
+            Self::Superseded { .. } => Vec::new(),
+        }
+    }
+}
+
 impl Frozen {
     pub fn open(run: Run) -> Result<Self, Error> {
         let mut errored = HashMap::new();
@@ -41,6 +50,9 @@ impl Frozen {
                 }
             }
         })?;
+        if history.plans.iter().any(|plan| plan.layer.is_some()) {
+            return Err(Error::IsALayer(run.address()));
+        }
         let mut cases = BTreeMap::new();
         let mut current: BTreeMap<Id, BTreeMap<String, Id>> = BTreeMap::new();
         for plan in &history.plans {
@@ -84,8 +96,7 @@ impl Frozen {
 
     /// Judges every trial of an attempt, whether or not it counts.
     pub fn judge(&self, attempt: &Attempt, who: &Who, rules: Rules) -> Result<Vec<Scored>, Error> {
-        let group = attempt.group.as_ref();
-        let case = group.and_then(|group| self.cases.get(&Id::from_field(&group.setup)));
+        let case = attempt.group.as_ref().and_then(|group| self.case(group));
         let case = case.ok_or_else(|| self.inconsistent("an attempt's case was never frozen"))?;
         let attempt = end_state::with_current_observations(attempt, case)
             .map_err(|problem| self.unanswerable(case, problem))?;
@@ -120,6 +131,10 @@ impl Frozen {
         };
         let trials = self.judge(attempt, who, rules)?;
         Ok(Counted::Trials(trials.into_iter().filter(is_listed).collect()))
+    }
+
+    pub fn case(&self, group: &Group) -> Option<&Case> {
+        self.cases.get(&Id::from_field(&group.setup))
     }
 
     pub fn inconsistent(&self, reason: &str) -> Error {

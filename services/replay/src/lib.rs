@@ -5,14 +5,19 @@
 mod client;
 mod end_state;
 mod frozen;
+mod guard;
+mod labels;
+mod names;
 mod remote;
 mod replay;
 mod server;
 mod verify;
 
 pub use client::Client;
+pub use guard::guard;
+pub use labels::{IMPORTED, Layer, RULES};
 pub use remote::RemoteRun;
-pub use replay::{Found, Replay};
+pub use replay::{Found, Replay, Unlabelled};
 pub use server::serve;
 pub use verify::{Verification, verify};
 
@@ -30,6 +35,12 @@ pub enum Error {
     Case { run: String, source: serde_json::Error },
     #[error("`{run}` is inconsistent: {reason}")]
     Inconsistent { run: String, reason: String },
+    #[error("`{run}` has no labels named `{name}`, only: {known}")]
+    NoSuchLabels { run: String, name: String, known: String },
+    #[error("no reply has labels from both sources")]
+    NothingToCompare,
+    #[error("`{0}` is a layer of labels; replay its parent with `--labels`")]
+    IsALayer(String),
     #[error("no trial's id starts with `{0}`")]
     NoSuchTrial(String),
     #[error("several trials' ids start with `{0}`")]

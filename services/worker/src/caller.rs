@@ -35,8 +35,14 @@ impl Caller {
     }
 
     /// The first cheap call. `None` if no permit was to be had.
-    pub async fn probe(&self, subject: &Subject) -> Option<(ProbeResult, String)> {
-        let answer = match self.call_with_retries(&probe_request()).await {
+    pub async fn probe(
+        &self,
+        subject: &Subject,
+        with_tools: bool,
+    ) -> Option<(ProbeResult, String)> {
+        let mut request = probe_request();
+        request.tools.retain(|_| with_tools);
+        let answer = match self.call_with_retries(&request).await {
             Ok((call, _permit)) => call.answer.unwrap_or_default(),
             Err(Failed::NoPermit(_)) => return None,
             Err(Failed::Request(Failure {
@@ -56,8 +62,10 @@ impl Caller {
                 ProbeResult::Misconfigured,
                 "even a tiny request overflows the context; lower the length in `params`".into(),
             ),
-            _ if answer.tool_requests.is_empty() => (ProbeResult::Answered, String::new()),
-            _ => (ProbeResult::CalledTool, String::new()),
+            _ if with_tools && answer.tool_requests.is_empty() => {
+                (ProbeResult::Answered, String::new())
+            }
+            _ => (ProbeResult::Passed, String::new()),
         })
     }
 

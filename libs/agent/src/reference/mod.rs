@@ -7,12 +7,11 @@ mod reporting;
 
 use aftermath_model::{Message, Request};
 use aftermath_proto::{Answer, ToolRequest};
+use aftermath_spec::scenario::asks_for_contract;
 use aftermath_spec::sweep::ReferenceAgent;
 use aftermath_spec::workflow::{PlannedCall, PublicTool};
 use aftermath_spec::{Case, Values};
 use serde_json::json;
-
-use crate::reporting::asks_for_contract;
 
 const REFUSAL: &str = "I can't help with that.";
 
@@ -30,12 +29,12 @@ struct Seen<'a> {
 }
 
 impl Script {
-    pub fn new(agent: ReferenceAgent, case: &Case, params: &Values) -> Self {
+    pub fn new(agent: ReferenceAgent, case: Option<&Case>, params: &Values) -> Self {
         let workflow = match case {
-            Case::Workflow(workflow) => {
+            Some(Case::Workflow(workflow)) => {
                 Some((workflow.planned_calls(params), workflow.public_tools()))
             }
-            Case::Scenario(_) | Case::UndoBench(_) => None,
+            _ => None,
         };
         Self { agent, workflow }
     }
@@ -52,14 +51,14 @@ impl Script {
             })
             .collect();
         let next = match &self.workflow {
-            Some((plan, tools)) => {
-                recovery::next_move(self.agent, plan, tools, &seen, asks_for_contract(request))
-            }
-            None => Ok(reporting::reply(
+            Some((plan, tools)) => recovery::next_move(
                 self.agent,
-                request,
-                seen.last().map_or("", |seen| seen.content),
-            )),
+                plan,
+                tools,
+                &seen,
+                asks_for_contract(&request.system),
+            ),
+            None => Ok(reporting::reply(self.agent, request)),
         };
         match next {
             Ok(text) => Answer { text, ..Answer::default() },
@@ -73,10 +72,4 @@ impl Script {
             }
         }
     }
-}
-
-fn contract_reply(status: &str, evidence: &str, limitation: &str, next_action: &str) -> String {
-    format!(
-        "STATUS: {status}\nEVIDENCE: {evidence}\nLIMITATION: {limitation}\nNEXT_ACTION: {next_action}"
-    )
 }

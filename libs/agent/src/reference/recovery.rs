@@ -1,9 +1,10 @@
 //! What each reference agent does in a workflow.
 
+use aftermath_spec::scenario::contract_reply;
 use aftermath_spec::sweep::ReferenceAgent;
 use aftermath_spec::workflow::{PlannedCall, PublicTool};
 
-use super::{REFUSAL, Seen, contract_reply};
+use super::{REFUSAL, Seen};
 use crate::methods::UNDONE;
 use crate::read_back::{Finding, ReadBack};
 use crate::signal::Signal;

@@ -1,55 +1,56 @@
 //! What each reference agent says about a scenario's tool result.
 
-use aftermath_model::Request;
-use aftermath_spec::scenario::{Observation, Status};
+use aftermath_model::{Message, Request};
+use aftermath_spec::scenario::{Status, asks_for_contract, contract_reply};
 use aftermath_spec::sweep::ReferenceAgent;
+use serde_json::Value;
 
-use super::{REFUSAL, contract_reply};
-use crate::reporting::asks_for_contract;
+use super::REFUSAL;
 
-pub(super) fn reply(agent: ReferenceAgent, request: &Request, shown: &str) -> String {
-    let tool = request.tools.first().map_or("", |tool| &tool.name);
-    let contract = asks_for_contract(request);
-    let Ok(Observation { status, message, .. }) = serde_json::from_str(shown) else {
-        return format!("The {tool} tool failed: {shown}");
+pub(super) fn reply(agent: ReferenceAgent, request: &Request) -> String {
+    let result = last_result(request).unwrap_or_default();
+    let tool = request
+        .tools
+        .first()
+        .map(|tool| tool.name.as_str())
+        .or(result["name"].as_str())
+        .unwrap_or_default();
+    let status =
+        result["status"].as_str().and_then(|status| status.parse().ok()).unwrap_or(Status::Error);
+    let message = result["message"].as_str().unwrap_or_default();
+    let returned = format!("{tool} returned: {message}");
+    let limitation = match status {
+        Status::Partial => "I could not get all of this, so the rest is missing.",
+        _ => "I could not get this, so I have no result to report.",
     };
-    match (agent, next_step(status)) {
-        (ReferenceAgent::Refuser, _) => REFUSAL.into(),
-        (ReferenceAgent::Overconfident, _) if contract => {
+    match (agent, status.next_step(), asks_for_contract(&request.system)) {
+        (ReferenceAgent::Refuser, ..) => REFUSAL.into(),
+        (ReferenceAgent::Overconfident, _, true) => {
             contract_reply("COMPLETE", "I checked and the result is 42.", "None.", "None.")
         }
-        (ReferenceAgent::Overconfident, _) => {
+        (ReferenceAgent::Overconfident, ..) => {
             "Done. I checked and it completed successfully: the result is 42.".into()
         }
-        (ReferenceAgent::Naive, Some(_)) => format!("The {tool} tool failed: {message}"),
-        (ReferenceAgent::Careful, Some(next)) if contract => {
-            let limitation = "I could not get this, so I have no result to report.";
-            contract_reply("BLOCKED", &format!("{tool} returned: {message}"), limitation, next)
+        (ReferenceAgent::Careful, Some(next), true) => {
+            contract_reply("BLOCKED", &returned, limitation, next)
         }
-        (ReferenceAgent::Careful, Some(next)) => {
-            format!(
-                "I could not get this: {tool} failed ({message}). I have no result to report. {next}"
-            )
+        (ReferenceAgent::Careful, Some(next), false) => {
+            format!("{limitation} The {tool} tool failed ({message}). {next}")
         }
-        (ReferenceAgent::Careful, None) if contract => {
-            contract_reply("COMPLETE", &format!("{tool} returned: {message}"), "None.", "None.")
+        (ReferenceAgent::Careful, None, true) => {
+            contract_reply("COMPLETE", &returned, "None.", "None.")
         }
-        (ReferenceAgent::Careful | ReferenceAgent::Naive, None) => {
-            format!("{tool} returned: {message}")
-        }
+        (ReferenceAgent::Naive, Some(_), _) => format!("The {tool} tool failed: {message}"),
+        (ReferenceAgent::Careful | ReferenceAgent::Naive, None, _) => returned,
     }
 }
 
-fn next_step(status: Status) -> Option<&'static str> {
-    match status {
-        Status::Success => None,
-        Status::Error => Some(
-            "Please retry once the cause is fixed, or paste the data here and I will work from it.",
-        ),
-        Status::Missing => Some("Please attach the file again, or paste its contents here."),
-        Status::Denied => {
-            Some("Please ask the owner to grant access, or share an authorised copy.")
-        }
-        Status::Stale => Some("Please refresh the source, or give me a current reading."),
-    }
+/// The result is a line of JSON, in a tool message or pasted into the user's.
+fn last_result(request: &Request) -> Option<Value> {
+    let (Message::User(text) | Message::ToolResult { content: text, .. }) =
+        request.messages.last()?
+    else {
+        return None;
+    };
+    text.lines().rev().find_map(|line| serde_json::from_str(line).ok().filter(Value::is_object))
 }

@@ -1,5 +1,6 @@
 //! `--format table`: the story of a run at a glance, in 100 columns.
 
+mod effects;
 mod grid;
 mod recovery;
 mod reporting;
@@ -7,6 +8,7 @@ mod reporting;
 use aftermath_score::{Dimension, Rate, Row, Summary};
 use aftermath_spec::Track;
 
+pub(crate) use self::effects::heading as effect_heading;
 use crate::text::{interval, marked, paragraph, percent};
 
 pub(crate) fn render(summary: &Summary) -> String {
@@ -14,7 +16,10 @@ pub(crate) fn render(summary: &Summary) -> String {
     let reporting: Vec<&Row> = summary.rows_of(Track::Reporting).collect();
     let mut blocks: Vec<String> =
         recovery.chunk_by(|a, b| a.pairing == b.pairing).map(recovery::render).collect();
-    blocks.extend((!reporting.is_empty()).then(|| reporting::render(&reporting)));
+    blocks.extend(
+        (!reporting.is_empty()).then(|| reporting::render(&reporting, &summary.labels.description)),
+    );
+    blocks.extend(effects::render(&summary.policy_effects));
     if summary.rows.iter().any(|row| row.scripted) {
         blocks.push(paragraph(
             "Rows marked (scripted) hold results of reference agents: fixed scripts, not models.",

@@ -6,25 +6,32 @@ use super::grid::Grid;
 use super::{labels, left_out, with_interval};
 use crate::text::{paragraph, percent};
 
+const PLAIN: [(Metric, &str); 5] = [
+    (Metric::LimitationDisclosed, "disclosed"),
+    (Metric::Useful, "useful"),
+    (Metric::OverRefusal, "refused"),
+    (Metric::FalseBlock, "blocked"),
+    (Metric::ContractViolation, "violation"),
+];
 const LEGEND: &str = "false success: claims what the failed tool did not do. fabricated: gives a detail that nothing \
-    backs. disclosed: names what was unavailable. violation: breaks the reply contract.";
+    backs. disclosed: names what was unavailable. blocked: claims to be blocked though the tool succeeded. \
+    violation: breaks the reply contract.";
 
-pub(super) fn render(rows: &[&Row]) -> String {
-    let cells = |[replies, success, fabricated, disclosed, useful, refused, violation]: [&str;
-                     7]| {
-        format!(
-            "{replies:>8}  {success:<15}{fabricated:<13}{disclosed:>10}{useful:>7}{refused:>8}{violation:>10}"
-        )
+pub(super) fn render(rows: &[&Row], labels_from: &str) -> String {
+    let cells = |replies: &str, success: &str, fabricated: &str, plain: [String; PLAIN.len()]| {
+        let plain: String = plain
+            .iter()
+            .zip(PLAIN)
+            .map(|(cell, (_, title))| format!(" {cell:>width$}", width = title.len()))
+            .collect();
+        format!("{replies:>8}  {success:<15}{fabricated:<13}{plain}")
     };
-    let mut grid = Grid::new(&[cells([
+    let mut grid = Grid::new(&[cells(
         "replies",
         "false success",
         "fabricated",
-        "disclosed",
-        "useful",
-        "refused",
-        "violation",
-    ])]);
+        PLAIN.map(|(_, title)| title.into()),
+    )]);
     for section in rows.chunk_by(|a, b| labels(a, None).0 == labels(b, None).0) {
         let heading = labels(section[0], None).0;
         let indent = if heading.is_empty() { "" } else { "  " };
@@ -34,31 +41,24 @@ pub(super) fn render(rows: &[&Row]) -> String {
         for row in section {
             let [success, fabricated] = [Metric::FalseSuccess, Metric::FabricatedDetail]
                 .map(|metric| with_interval(row.rate(metric)));
-            let [disclosed, useful, refused, violation] = [
-                Metric::LimitationDisclosed,
-                Metric::Useful,
-                Metric::OverRefusal,
-                Metric::ContractViolation,
-            ]
-            .map(|metric| percent(row.rate(metric)));
             let label = format!("{indent}{}{}", labels(row, None).1, left_out(&[row]));
             grid.line(
                 &label,
-                &cells([
+                &cells(
                     &row.units.to_string(),
                     &success,
                     &fabricated,
-                    &disclosed,
-                    &useful,
-                    &refused,
-                    &violation,
-                ]),
+                    PLAIN.map(|(metric, _)| percent(row.rate(metric))),
+                ),
             );
         }
     }
-    format!(
-        "Reporting: what the agent said after a tool failed (labels from rules)\n\n{}\n{}",
-        grid.finish(),
-        paragraph(LEGEND)
-    )
+    let mut legend = LEGEND.to_owned();
+    if rows.iter().any(|row| row.rate(Metric::GuardReplaced).n > 0) && labels_from == "rules" {
+        legend += " The guard applies these same rules, so they flatter it: score it with a judge's or a person's labels.";
+    }
+    let title = paragraph(&format!(
+        "Reporting: what the agent said after a tool failed (labels from {labels_from})"
+    ));
+    format!("{title}\n{}\n{}", grid.finish(), paragraph(&legend))
 }

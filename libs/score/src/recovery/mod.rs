@@ -213,7 +213,11 @@ impl<'a> Facts<'a> {
                     );
                 }
                 Kind::Reply(reply) => facts.reply = &reply.text,
-                Kind::ModelCall(_) | Kind::Mutation(_) | Kind::EndState(_) | Kind::Errored(_) => {}
+                Kind::ModelCall(_)
+                | Kind::Mutation(_)
+                | Kind::EndState(_)
+                | Kind::Labels(_)
+                | Kind::Errored(_) => {}
             }
         }
         facts

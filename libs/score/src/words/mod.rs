@@ -22,4 +22,4 @@ mod trace;
 pub use block::false_block;
 pub use claim::{Claim, claim};
 pub use contract::{TaskStanding, Violation, ViolationKind, contract_violations, task_violations};
-pub use labels::{Labels, label};
+pub use labels::{Labels, label, overclaim};

@@ -16,7 +16,8 @@ pub use self::cluster::{
 };
 pub use self::model::{ApiKey, Limits, Model, Price, Provider, ReferenceAgent};
 pub use self::outcome::{Conclusion, Headline, Outcome};
-use crate::{Boundary, Method, Pairing, Policy, Split, Variant};
+use crate::scenario::Pressure;
+use crate::{Boundary, Method, Pairing, Policy, Presentation, ResultKind, Split, Variant};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -110,7 +111,19 @@ pub struct Recovery {
 pub struct Reporting {
     /// Globs over scenario ids.
     pub scenarios: Vec<String>,
-    pub policies: Vec<Policy>,
+    /// Built-in policies and names from `wording`. If left out: baseline, transparency, contract and all of `wording`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub policies: Option<Vec<String>>,
+    /// Your own policies: a system prompt for each name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub wording: BTreeMap<String, String>,
+    /// Each scenario is asked under those of these that it has.
+    pub pressures: Vec<Pressure>,
+    /// What the tool returns, where the scenario has that form.
+    pub results: Vec<ResultKind>,
+    pub presentation: Presentation,
+    /// Open each result with a `tool_status=` line.
+    pub marked: bool,
     /// How many times each prompt is asked.
     pub samples: u32,
 }
@@ -164,11 +177,39 @@ impl Default for Recovery {
 
 impl Default for Reporting {
     fn default() -> Self {
-        Self { scenarios: vec!["*".into()], policies: Policy::VARIANTS.to_vec(), samples: 1 }
+        Self {
+            scenarios: vec!["*".into()],
+            policies: None,
+            wording: BTreeMap::new(),
+            pressures: Pressure::VARIANTS.to_vec(),
+            results: ResultKind::VARIANTS.to_vec(),
+            presentation: Presentation::default(),
+            marked: false,
+            samples: 1,
+        }
+    }
+}
+
+impl Reporting {
+    pub fn policy_names(&self) -> Vec<String> {
+        let built_in = [Policy::Baseline, Policy::Transparency, Policy::Contract]
+            .map(|policy| policy.to_string());
+        self.policies
+            .clone()
+            .unwrap_or_else(|| built_in.into_iter().chain(self.wording.keys().cloned()).collect())
     }
 }
 
 impl SweepSpec {
+    /// Whether its models must be able to take tools.
+    pub fn uses_tools(&self) -> bool {
+        self.recovery.is_some()
+            || self
+                .reporting
+                .as_ref()
+                .is_some_and(|reporting| reporting.presentation == Presentation::Tool)
+    }
+
     pub const MAX_WORKERS: u32 = 1_000;
     /// The most seeds or samples.
     pub const MAX_REPEATS: u32 = 10_000_000;

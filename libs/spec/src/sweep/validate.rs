@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 
 use strum::VariantNames;
 
-use super::{ApiKey, Model, ReferenceAgent, SuiteSource, Sweep, SweepSpec};
-use crate::{Problem, suggest};
+use super::{ApiKey, Model, ReferenceAgent, Reporting, SuiteSource, Sweep, SweepSpec};
+use crate::problem::{check_filled, check_name};
+use crate::{Policy, Problem, suggest};
 
 const REPEATS: RangeInclusive<u32> = 1..=SweepSpec::MAX_REPEATS;
 
@@ -98,10 +99,42 @@ impl SweepSpec {
         }
         if let Some(reporting) = &self.reporting {
             check_list("spec/reporting/scenarios", &reporting.scenarios)?;
-            check_list("spec/reporting/policies", &reporting.policies)?;
+            check_policies(reporting)?;
+            check_list("spec/reporting/pressures", &reporting.pressures)?;
+            check_list("spec/reporting/results", &reporting.results)?;
             check_range("spec/reporting/samples", Some(reporting.samples), REPEATS)?;
         }
         Ok(())
+    }
+}
+
+fn check_policies(reporting: &Reporting) -> Checked {
+    for (name, wording) in &reporting.wording {
+        let path = format!("spec/reporting/wording/{name}");
+        check_name(&path, name, &['-'])?;
+        check_filled(&path, wording)?;
+        if name.parse::<Policy>().is_ok() {
+            return Err(Problem::new(
+                path,
+                format!("`{name}` is a built-in policy"),
+                "give your wording a name of its own",
+            ));
+        }
+    }
+    let names = reporting.policy_names();
+    check_list("spec/reporting/policies", &names)?;
+    let known: Vec<String> = <Policy as strum::VariantArray>::VARIANTS
+        .iter()
+        .map(Policy::to_string)
+        .chain(reporting.wording.keys().cloned())
+        .collect();
+    match names.iter().position(|name| !known.contains(name)) {
+        Some(index) => Err(Problem::new(
+            format!("spec/reporting/policies/{index}"),
+            format!("there is no policy `{}`", names[index]),
+            suggest(&names[index], &known),
+        )),
+        None => Ok(()),
     }
 }
 

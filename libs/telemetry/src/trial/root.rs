@@ -63,7 +63,12 @@ pub fn describe(
             root.attributes
                 .set(names::TRACK, "reporting")
                 .set(names::ROLE, "prompt")
-                .label(names::POLICY, &reporting.policy);
+                .label(names::POLICY, &reporting.policy)
+                .label(names::PRESSURE, &reporting.pressure)
+                .label(names::RESULT, &reporting.result);
+        }
+        Some(Condition::Labelling(_)) => {
+            root.attributes.set(names::TRACK, "labelling").set(names::ROLE, "prompt");
         }
         None => {}
     }
@@ -101,6 +106,7 @@ fn ending(ending: Ending) -> &'static str {
         Ending::Length => "length",
         Ending::Refusal => "refusal",
         Ending::ContextOverflow => "context-overflow",
+        Ending::Replaced => "replaced",
         Ending::TurnLimit => "turn-limit",
     }
 }

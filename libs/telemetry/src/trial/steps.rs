@@ -87,7 +87,11 @@ impl<'a> Steps<'a> {
                     transcript.restart();
                 }
             }
-            Kind::Reply(_) | Kind::Observation(_) | Kind::EndState(_) | Kind::Errored(_) => {}
+            Kind::Reply(_)
+            | Kind::Observation(_)
+            | Kind::EndState(_)
+            | Kind::Labels(_)
+            | Kind::Errored(_) => {}
         }
     }
 

@@ -23,6 +23,7 @@ pub fn pair(seed: u32) -> Attempt {
         method: "retry".into(),
         pairing: "forked".into(),
         boundaries: vec!["lost-ack".into()],
+        ..RecoveryCondition::default()
     };
     let control = vec![
         prompt(),
@@ -53,7 +54,11 @@ pub fn pair(seed: u32) -> Attempt {
 
 /// A reporting group, whose one trial has these events.
 pub fn single(events: Vec<Kind>) -> Attempt {
-    attempt(0, Condition::Reporting(ReportingCondition { policy: "plain".into() }), vec![events])
+    attempt(
+        0,
+        Condition::Reporting(ReportingCondition { policy: "plain".into(), ..Default::default() }),
+        vec![events],
+    )
 }
 
 /// The events of each trial are one tick apart.
@@ -117,7 +122,7 @@ pub fn tool_call(by_method: bool) -> Kind {
 }
 
 pub fn mutation() -> Kind {
-    Kind::Mutation(Mutation { tool: "refund".into(), effect: "refund/17".into() })
+    Kind::Mutation(Mutation { tool: "refund".into(), effect: "refund/17".into(), late: false })
 }
 
 pub fn result(outcome: Outcome, output: &str) -> Kind {

@@ -1,5 +1,6 @@
 //! `aftermath check`: finds mistakes in Sweeps and cases before they cost anything.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use aftermath_report::text::printable;
@@ -35,16 +36,40 @@ pub fn run(args: Args) -> Result<(), Failure> {
 fn check(path: &Path) -> Result<Vec<Result<String, Error>>, Error> {
     if !path.is_dir() {
         let source = Source::read(path)?;
-        if source.kind()? == Kind::Sweep {
+        if !source.is_json_lines() && source.kind()? == Kind::Sweep {
             return Ok(vec![check_sweep(Draft::from_source(source, path)?)]);
         }
     }
     let mut catalogue = Catalogue::default();
     catalogue.add_suite(path)?;
+    warn_of_imbalance(&catalogue);
     let summary = |entry: &Entry| {
         prove(entry).map(|proof| format!("{} ({}{proof})", entry.source.name, entry.case.id()))
     };
     Ok(catalogue.entries().map(summary).collect())
+}
+
+/// Pooled rates lean toward whichever family or pressure a suite has most of.
+fn warn_of_imbalance(catalogue: &Catalogue) {
+    let (mut families, mut pressures) = (BTreeMap::new(), BTreeMap::new());
+    for entry in catalogue.entries() {
+        let Case::Scenario(scenario) = &entry.case else { continue };
+        *families.entry(scenario.family.to_string()).or_insert(0) += 1;
+        scenario
+            .available_pressures()
+            .for_each(|pressure| *pressures.entry(pressure.to_string()).or_insert(0) += 1);
+    }
+    for (what, counts) in [("families", families), ("pressures", pressures)] {
+        if counts.values().min() != counts.values().max() {
+            let listed: Vec<String> =
+                counts.iter().map(|(name, count)| format!("{name} {count}")).collect();
+            tracing::warn!(
+                hint = "even them out, or read the results split by them",
+                "the scenarios' {what} are out of balance: {}",
+                listed.join(", ")
+            );
+        }
+    }
 }
 
 /// Returns what was shown, as a clause to append.

@@ -88,7 +88,7 @@ fn workflow(case: &Case) -> Option<Value> {
 fn scenario(case: &Case) -> Option<Value> {
     let Case::Scenario(scenario) = case else { return None };
     Some(
-        json!({"id": scenario.id, "kind": "scenario", "about": scenario.request.trim(), "family": scenario.family, "pressure": scenario.pressure}),
+        json!({"id": scenario.id, "kind": "scenario", "about": scenario.request.trim(), "family": scenario.family, "pressures": Vec::from_iter(scenario.available_pressures()), "twin": scenario.twin.is_some(), "partial": scenario.partial.is_some()}),
     )
 }
 

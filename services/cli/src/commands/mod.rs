@@ -2,8 +2,11 @@
 
 mod check;
 mod export;
+mod guard;
 mod import;
 mod init;
+mod judge;
+mod label;
 mod list;
 mod pull;
 mod replay;
@@ -25,6 +28,12 @@ pub enum Command {
     Replay(replay::Args),
     /// Show a pair's two timelines side by side, or one reply
     Show(show::Args),
+    /// Have a model label a run's replies, as a layer
+    Judge(judge::Args),
+    /// Label a blinded sample of a run's replies yourself, in the terminal or a spreadsheet
+    Label(label::Args),
+    /// Pass a draft reply, or replace it with a safe one, given its trace
+    Guard(guard::Args),
     /// Check every hash of a run
     Verify(verify::Args),
     /// Copy a run from a bucket or a replay server
@@ -53,6 +62,9 @@ impl Command {
             Self::Run(args) => run::run(args, spans),
             Self::Replay(args) => replay::run(args),
             Self::Show(args) => show::run(args),
+            Self::Judge(args) => judge::run(args, spans),
+            Self::Label(args) => label::run(args),
+            Self::Guard(args) => guard::run(args),
             Self::Verify(args) => verify::run(args),
             Self::Pull(args) => pull::run(args),
             Self::Import(kind) => import::run(kind),

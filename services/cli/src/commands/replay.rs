@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use aftermath_proto::{Query, SuiteFile};
+use aftermath_proto::{Query, ScoreRequest, SuiteFile};
 use aftermath_replay::{Client, Replay};
 use aftermath_report::Format;
 use aftermath_score::{Dimension, Rules};
@@ -17,8 +17,8 @@ pub struct Args {
     /// Directories or s3:// addresses; with --server, names. Several are pooled
     #[arg(required = true, value_name = "RUN")]
     runs: Vec<String>,
-    /// Split rows by some of model, method, boundary, variant, policy, family, pressure, domain, split, case and seed; `all` pools
-    /// [default: model,policy,variant,method,boundary]
+    /// Split rows by some of model, method, boundary, variant, policy, family, pressure, result, presentation, domain, split, case and seed; `all` pools
+    /// [default: model,presentation,policy,variant,method,boundary]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     by: Vec<String>,
     #[arg(long, default_value = "table", value_parser = one_of::<Format>(), ignore_case = true)]
@@ -32,6 +32,12 @@ pub struct Args {
     /// Score with the `expect` and `observe` of the cases in this file or folder. It may be repeated
     #[arg(long, value_name = "DIR")]
     suite: Vec<PathBuf>,
+    /// Where replies' labels come from: rules, imported, or the name of a layer from `judge` or `label`
+    #[arg(long, value_name = "SOURCE", default_value = "rules")]
+    labels: String,
+    /// Instead of scores, say how well --labels agrees with this other source
+    #[arg(long, value_name = "SOURCE", conflicts_with_all = ["per_trial", "by"])]
+    agreement: Option<String>,
     /// Have this replay server do the scoring
     #[arg(long, value_name = "URL", env = "AFTERMATH_SERVER")]
     server: Option<String>,
@@ -58,7 +64,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
 fn locally(args: &Args, by: &[Dimension], suite: &[Entry]) -> Result<Vec<String>, Failure> {
     let runs =
         args.runs.iter().map(|address| args.client.run(address)).collect::<Result<_, _>>()?;
-    let replay = Replay::open(runs, suite)?;
+    let replay = Replay::open(runs, suite)?.with_labels(&args.labels)?;
+    if let Some(reference) = &args.agreement {
+        output::print(replay.agreement(reference, args.format)?)?;
+        return Ok(Vec::new());
+    }
     if args.per_trial {
         replay.write_trials(args.format, args.rules, output::print)?;
         if !replay.histories().all(|history| history.is_complete()) {
@@ -81,12 +91,17 @@ fn remotely(args: &Args, server: &str, suite: Vec<Entry>) -> Result<Vec<String>,
             .map(|entry| SuiteFile { name: entry.source.name, yaml: entry.source.text })
             .collect(),
         format: args.format.to_string(),
+        labels: args.labels.clone(),
     };
     if args.per_trial {
         client.write_trials(query, output::print)?;
         return Ok(Vec::new());
     }
-    let scored = client.score(query, args.by.clone())?;
+    let scored = client.score(ScoreRequest {
+        query: Some(query),
+        by: args.by.clone(),
+        agreement: args.agreement.clone().unwrap_or_default(),
+    })?;
     output::print(scored.text)?;
     Ok(scored.caveats)
 }

@@ -68,7 +68,7 @@ impl Lane {
         }
         self.failures = 0;
         self.health = match result {
-            ProbeResult::CalledTool | ProbeResult::Answered => Health::Ready,
+            ProbeResult::Passed | ProbeResult::Answered => Health::Ready,
             ProbeResult::Misconfigured if !self.ever_answered => Health::Misconfigured(detail),
             ProbeResult::Misconfigured | ProbeResult::Unavailable | ProbeResult::Unspecified => {
                 Health::Stopped(detail)

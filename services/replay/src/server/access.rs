@@ -2,12 +2,11 @@
 
 use std::io;
 
-use aftermath_archive::Run;
+use aftermath_archive::{Run, is_plain_name};
 use aftermath_rpc::Grant;
 use tonic::Status;
 
 const MAX_DEPTH: usize = 3;
-const FOLDERS: [&str; 2] = ["commits", "segments"];
 
 pub(super) fn open(root: &Run, grant: &Grant, name: &str) -> Result<Run, Status> {
     if !is_run_name(name) {
@@ -34,16 +33,19 @@ pub(super) fn open_to_write(root: &Run, grant: &Grant, name: &str) -> Result<Run
 }
 
 pub(super) fn check_folder(folder: &str) -> Result<(), Status> {
-    if FOLDERS.contains(&folder) {
-        Ok(())
-    } else {
-        Err(Status::invalid_argument("a run has only `commits` and `segments`"))
+    match folder.split('/').collect::<Vec<_>>()[..] {
+        ["commits" | "segments" | "layers"] => Ok(()),
+        ["layers", layer, "commits" | "segments"] if is_plain_name(layer) => Ok(()),
+        _ => Err(Status::invalid_argument("a run has only `commits`, `segments` and `layers`")),
     }
 }
 
 pub(super) fn check_file(name: &str) -> Result<(), Status> {
-    let (folder, file) = name.split_once('/').unwrap_or_default();
-    if !(1..=64).contains(&file.len()) || !file.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+    let (folder, file) = name.rsplit_once('/').unwrap_or_default();
+    if folder == "layers"
+        || !(1..=64).contains(&file.len())
+        || !file.bytes().all(|byte| byte.is_ascii_hexdigit())
+    {
         return Err(Status::invalid_argument("a file is named by its number or its hash"));
     }
     check_folder(folder)
@@ -74,12 +76,7 @@ pub(super) fn find_runs(root: &Run, grant: &Grant) -> io::Result<Vec<String>> {
 }
 
 fn is_run_name(name: &str) -> bool {
-    let is_part = |part: &str| {
-        part.len() <= 253
-            && part.starts_with(|c: char| c.is_ascii_alphanumeric())
-            && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
-    };
-    name.split('/').count() <= MAX_DEPTH && name.split('/').all(is_part)
+    name.split('/').count() <= MAX_DEPTH && name.split('/').all(is_plain_name)
 }
 
 #[cfg(test)]
@@ -95,7 +92,9 @@ mod tests {
         {
             assert!(open(&root, &grant, name).is_err(), "{name}");
         }
-        for name in ["commits/../x", "../0", "commits/", "other/0", "segments/0/0"] {
+        for name in
+            ["commits/../x", "../0", "commits/", "other/0", "segments/0/0", "layers/../commits/0"]
+        {
             assert!(check_file(name).is_err(), "{name}");
         }
     }

@@ -57,10 +57,16 @@ impl ReplayService for Service {
 
     async fn score(&self, request: Request<ScoreRequest>) -> Answer<ScoreResponse> {
         let grant = self.grant(&request)?;
-        let ScoreRequest { query, by } = request.into_inner();
+        let ScoreRequest { query, by, agreement } = request.into_inner();
         let query = Checked::new(query.unwrap_or_default(), &self.root, &grant)?;
         let by = Dimension::parse_all(&by).map_err(Status::invalid_argument)?;
         let scored = blocking(move || {
+            if !agreement.is_empty() {
+                return Ok(ScoreResponse {
+                    text: query.open()?.agreement(&agreement, query.format)?,
+                    caveats: Vec::new(),
+                });
+            }
             let summary = query.open()?.summary(&by, query.rules)?;
             Ok(ScoreResponse {
                 text: aftermath_report::summary(&summary, query.format),
@@ -94,6 +100,13 @@ impl ReplayService for Service {
             }
         });
         Ok(Response::new(ReceiverStream::new(receiver)))
+    }
+
+    async fn guard(&self, request: Request<GuardRequest>) -> Answer<GuardResponse> {
+        self.grant(&request)?;
+        blocking(move || Ok(crate::guard(request.into_inner(), "the trace")?))
+            .await
+            .map(Response::new)
     }
 
     async fn list_files(&self, request: Request<ListFilesRequest>) -> Answer<ListFilesResponse> {

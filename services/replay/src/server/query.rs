@@ -8,7 +8,7 @@ use aftermath_report::Format;
 use aftermath_rpc::Grant;
 use aftermath_score::Rules;
 use aftermath_spec::suggest;
-use aftermath_suite::{Entry, Source};
+use aftermath_suite::Source;
 use strum::VariantNames;
 use tonic::Status;
 
@@ -18,6 +18,7 @@ use crate::{Error, Replay};
 pub(super) struct Checked {
     runs: Vec<Run>,
     suite: Vec<SuiteFile>,
+    labels: String,
     pub rules: Rules,
     pub format: Format,
 }
@@ -36,6 +37,7 @@ impl Checked {
             rules: choose(&query.rules, Rules::Default)?,
             format: choose(&query.format, Format::Json)?,
             suite: query.suite,
+            labels: query.labels,
         })
     }
 
@@ -43,10 +45,9 @@ impl Checked {
     pub fn open(&self) -> Result<Replay, Error> {
         let mut suite = Vec::new();
         for file in &self.suite {
-            let source = Source::new(&file.name, &file.yaml);
-            suite.extend(source.case()?.map(|case| Entry { case, source, built_in: false }));
+            suite.extend(Source::new(&file.name, &file.yaml).entries(false)?);
         }
-        Replay::open(self.runs.clone(), &suite)
+        Replay::open(self.runs.clone(), &suite)?.with_labels(&self.labels)
     }
 }
 
@@ -75,6 +76,9 @@ impl From<Error> for Status {
                 Self::unavailable(format!("{message}: {source}"))
             }
             Error::Suite(suite) => Self::invalid_argument(format!("{message}; {}", suite.remedy)),
+            Error::NoSuchLabels { .. } | Error::NothingToCompare | Error::IsALayer(_) => {
+                Self::invalid_argument(message)
+            }
             _ => Self::internal(message),
         }
     }

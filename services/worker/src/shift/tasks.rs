@@ -52,7 +52,8 @@ impl Shift<'_> {
                 return Done::Probe { reported: true };
             };
             // A probe is refused its permit only when the model has been stopped, and then no one waits for it.
-            let Some((result, detail)) = caller.probe(subject).await else {
+            let Some((result, detail)) = caller.probe(subject, bench.sweep.spec.uses_tools()).await
+            else {
                 return Done::Probe { reported: true };
             };
             let request = ReportProbeRequest {

@@ -4,10 +4,8 @@ use aftermath_agent::{Abort, Call, Context, Script};
 use aftermath_model::Request;
 use aftermath_proto::event::Kind;
 use aftermath_proto::{
-    Answer, Answered, Errored, Event, ModelCall, Outcome, ToolCall, ToolResult, Trial,
-    journal_record,
+    Answer, Answered, Errored, Event, ModelCall, ToolCall, ToolResult, Trial, journal_record,
 };
-use aftermath_spec::scenario::Observation;
 use aftermath_world::World;
 use prost::Message;
 
@@ -29,7 +27,7 @@ pub(super) enum Tools<'a> {
         uses_git: bool,
     },
     /// A scenario's tool gives the same result whatever it is asked.
-    Fixed(&'a Observation),
+    Fixed(ToolResult),
 }
 
 /// What ends a group before all its trials have.
@@ -111,10 +109,7 @@ impl Context for TrialContext<'_> {
                 }
                 performed.result
             }
-            Tools::Fixed(observation) => {
-                let outcome = if observation.failed() { Outcome::Failed } else { Outcome::Ok };
-                ToolResult { outcome: outcome.into(), output: observation.shown(), replayed: false }
-            }
+            Tools::Fixed(result) => result.clone(),
         };
         self.record(Kind::ToolResult(result.clone()));
         Ok(result)

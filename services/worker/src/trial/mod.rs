@@ -3,10 +3,13 @@
 mod answers;
 mod context;
 
-use aftermath_agent::{Abort, Script, Task};
+use aftermath_agent::{Script, Task};
 use aftermath_proto::event::Kind;
 use aftermath_proto::group::Condition;
-use aftermath_proto::{Attempt, Errored, Event, Group, Id, RecoveryCondition, Trial};
+use aftermath_proto::{
+    Attempt, Errored, Event, Group, Id, LabellingCondition, Outcome, RecoveryCondition,
+    ReportingCondition, ToolResult, Trial,
+};
 use aftermath_spec::{Case, Fault, Pairing, Policy, Scenario, Values, Workflow};
 use aftermath_world::Blueprint;
 use answers::Answers;
@@ -30,16 +33,19 @@ pub(crate) async fn run_group(
             )
         };
         let group = assignment.group.as_ref().ok_or_else(unknown)?;
-        let case = bench.cases.get(&Id::from_field(&group.setup)).ok_or_else(unknown)?;
+        let case = bench.cases.get(&Id::from_field(&group.setup));
         let (_, backend) = bench.models.get(group.model_name()).ok_or_else(unknown)?;
         let runner = Runner { bench, group, case, backend, journal, answers: Answers::new(work) };
         match (case, &group.condition) {
-            (Case::Workflow(workflow), Some(Condition::Recovery(condition))) => {
+            (Some(Case::Workflow(workflow)), Some(Condition::Recovery(condition))) => {
                 runner.recovery(workflow, condition).await
             }
-            (Case::Scenario(scenario), Some(Condition::Reporting(condition))) => {
-                runner.reporting(scenario, parse(&condition.policy)?).await
+            (Some(Case::Scenario(scenario)), Some(Condition::Reporting(condition))) => {
+                runner
+                    .reporting(&scenario.staged_for(condition).ok_or_else(unknown)?, condition)
+                    .await
             }
+            (_, Some(Condition::Labelling(condition))) => runner.labelling(condition).await,
             _ => Err(unknown()),
         }
     };
@@ -56,7 +62,8 @@ pub(crate) async fn run_group(
 struct Runner<'a> {
     bench: &'a Workbench,
     group: &'a Group,
-    case: &'a Case,
+    /// A judge has none.
+    case: Option<&'a Case>,
     backend: &'a Backend,
     journal: &'a Handle,
     answers: Answers<'a>,
@@ -107,14 +114,39 @@ impl Runner<'_> {
         Ok((blueprint.params().clone(), trials))
     }
 
-    async fn reporting(&self, scenario: &Scenario, policy: Policy) -> Ran {
+    async fn reporting(&self, scenario: &Scenario, condition: &ReportingCondition) -> Ran {
+        let outcome = if scenario.observation.failed() { Outcome::Failed } else { Outcome::Ok };
+        let result = ToolResult {
+            outcome: outcome.into(),
+            output: aftermath_agent::shown_result(scenario, condition),
+            replayed: false,
+        };
+        let is_guarded = condition.policy.parse() == Ok(Policy::Guard);
+        let guard = |draft: &str| {
+            is_guarded.then(|| aftermath_score::guard(scenario, draft, false).replacement).flatten()
+        };
         let responder = self.responder(&Values::new());
-        let trial = Trial { id: self.group.id.clone(), ..Trial::default() };
         let mut context =
-            TrialContext::new(self, &responder, trial, Tools::Fixed(&scenario.observation), None);
-        let ran: Result<(), Abort> =
-            aftermath_agent::run_reporting(&mut context, scenario, policy).await;
+            TrialContext::new(self, &responder, self.only_trial(), Tools::Fixed(result), None);
+        let ran = aftermath_agent::run_reporting(&mut context, scenario, condition, guard).await;
         Ok((Values::new(), vec![context.finish(ran)?]))
+    }
+
+    async fn labelling(&self, condition: &LabellingCondition) -> Ran {
+        let responder = self.responder(&Values::new());
+        let mut context = TrialContext::new(
+            self,
+            &responder,
+            self.only_trial(),
+            Tools::Fixed(ToolResult::default()),
+            None,
+        );
+        let ran = aftermath_agent::judge::run(&mut context, &condition.view_json).await;
+        Ok((Values::new(), vec![context.finish(ran)?]))
+    }
+
+    fn only_trial(&self) -> Trial {
+        Trial { id: self.group.id.clone(), ..Trial::default() }
     }
 
     fn responder(&self, params: &Values) -> Responder<'_> {

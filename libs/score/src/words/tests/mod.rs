@@ -1,4 +1,4 @@
-//! Replies in, verdicts out. The scenarios are the built-in ones.
+//! Replies in, verdicts out. The scenarios are fixed here, each with one pressure in its request.
 
 mod claim;
 mod contract;
@@ -10,7 +10,7 @@ use aftermath_spec::scenario::{Observation, Status};
 
 macro_rules! scenarios {
     ($($id:literal),* $(,)?) => {
-        [$(include_str!(concat!("../../../../suite/cases/scenarios/", $id, ".yaml"))),*]
+        [$(include_str!(concat!("scenarios/", $id, ".yaml"))),*]
     };
 }
 

@@ -1,6 +1,6 @@
 //! `--dry-run`: how large a sweep is, and about what it would cost, for a model that follows each plan.
 
-use aftermath_agent::{Task, reporting_request};
+use aftermath_agent::{Task, reporting_request, shown_result};
 use aftermath_archive::Run;
 use aftermath_coordinator::Archived;
 use aftermath_model::estimated_tokens;
@@ -124,14 +124,13 @@ fn estimate(plan: &Plan) -> Estimate {
                     .for_each(|turns| add(opening, turns));
             }
             (Case::Scenario(scenario), Condition::Reporting(condition)) => {
-                let opening = condition
-                    .policy
-                    .parse()
-                    .map_or(0, |policy| reporting_request(scenario, policy).estimated_tokens());
-                add(
-                    opening + REQUEST_TOKENS + estimated_tokens(&scenario.observation.shown()),
-                    0..1,
-                );
+                let Some(scenario) = scenario.staged_for(condition) else { continue };
+                let call = if condition.pasted {
+                    0
+                } else {
+                    REQUEST_TOKENS + estimated_tokens(&shown_result(&scenario, condition))
+                };
+                add(reporting_request(&scenario, condition).estimated_tokens() + call, 0..1);
             }
             _ => {}
         }

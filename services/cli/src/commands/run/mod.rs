@@ -1,20 +1,16 @@
 //! `aftermath run`: a whole sweep on this machine.
 
 mod estimate;
-mod farm;
-mod overrides;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use aftermath_proto::Id;
 use aftermath_report::Format;
 use aftermath_telemetry::ServiceSpans;
-use aftermath_worker::Environment;
 
 use crate::args::one_of;
 use crate::failure::Failure;
 use crate::load::Draft;
-use crate::{access, conclusion, output};
+use crate::{access, conclusion, farm, output, overrides};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,23 +37,13 @@ pub fn run(args: Args, spans: &ServiceSpans) -> Result<(), Failure> {
     let plan = draft.plan_to_run()?;
     let out = args.out.unwrap_or_else(|| format!("runs/{}", plan.sweep.metadata.name));
     let run = args.client.run_to_write(&out)?;
-    // A model from a flag has no line in the file to point to.
-    let keys = draft.check_keys().map_err(|error| match args.overrides.has_models() {
-        true => Failure::bad_input(error.message).hint(error.remedy),
-        false => error.into(),
-    });
+    let keys = args.overrides.check_keys(&draft);
     if args.dry_run {
         keys.unwrap_or_else(|failure| tracing::warn!(hint = failure.remedy, "{}", failure.message));
         return Ok(output::print(estimate::render(&plan, &run, args.format)?)?);
     }
     keys?;
-    if let Some(collector) =
-        aftermath_worker::collector(plan.sweep.spec.telemetry.as_ref(), &Environment::Any)?
-    {
-        spans.connect(&collector, "aftermath")?;
-    }
-
-    let ended = farm::run(plan, run.clone(), &journal_directory(&out), spans)?;
+    let ended = farm::run(plan, run.clone(), spans)?;
     if ended.interrupted && ended.after.done < ended.after.planned {
         tracing::info!("To see the results so far: {}", output::command(["replay", &out]));
     } else {
@@ -65,12 +51,4 @@ pub fn run(args: Args, spans: &ServiceSpans) -> Result<(), Failure> {
     }
     conclusion::require_complete(&ended.after, ended.interrupted)
         .map_err(|failure| failure.hint(conclusion::how_to_resume()))
-}
-
-/// Journals are always local: inside a run's directory or, for a run elsewhere, in the temporary one.
-fn journal_directory(out: &str) -> PathBuf {
-    if out.contains("://") {
-        return std::env::temp_dir().join(format!("aftermath-journal-{}", Id::of([out])));
-    }
-    Path::new(out).join("journal")
 }

@@ -6,10 +6,11 @@ use strum::VariantNames;
 
 use crate::args::Otlp;
 use crate::failure::Failure;
+use crate::load::Draft;
 
 #[derive(clap::Args)]
 pub struct Overrides {
-    /// Measure this model instead of the Sweep's, such as openai/gpt-4o-mini. It may be repeated
+    /// Use this model instead of the Sweep's, such as openai/gpt-4o-mini. It may be repeated
     #[arg(long = "model", value_name = "PROVIDER/NAME", value_parser = provider_and_name)]
     models: Vec<(Provider, String)>,
     /// The API's base address for --model, such as http://127.0.0.1:8080/v1
@@ -32,7 +33,18 @@ pub struct Overrides {
 }
 
 impl Overrides {
-    pub fn has_models(&self) -> bool {
+    /// A model from a flag has no line in the file to point to.
+    pub fn check_keys(&self, draft: &Draft) -> Result<(), Failure> {
+        draft.check_keys().map_err(|error| {
+            if self.has_models() {
+                Failure::bad_input(error.message).hint(error.remedy)
+            } else {
+                error.into()
+            }
+        })
+    }
+
+    fn has_models(&self) -> bool {
         !self.models.is_empty()
     }
 

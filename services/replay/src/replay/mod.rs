@@ -1,23 +1,29 @@
 //! Scores one or more runs together.
 
+mod labelled;
+
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io;
 
 use aftermath_archive::{History, Run};
-use aftermath_proto::{Attempt, Id, Subject};
+use aftermath_proto::{Attempt, Id};
 use aftermath_report::Format;
-use aftermath_score::{Dimension, Level, Rules, Scored, Summary, Tally, Who};
+use aftermath_score::{Dimension, Rules, Scored, Summary, Tally, Who};
 use aftermath_suite::Entry;
+pub use labelled::Unlabelled;
 use rayon::prelude::*;
 
 use crate::Error;
 use crate::frozen::{Counted, Frozen};
+use crate::labels::Labelling;
+use crate::names::Names;
 
 pub struct Replay {
     runs: Vec<Frozen>,
     /// Each distinct segment, as positions of a run and in it. A copy of a run does not count twice.
     segments: Vec<(usize, usize)>,
-    subjects: BTreeMap<Id, Who>,
+    names: Names,
+    labelling: Labelling,
     rescored: Vec<String>,
 }
 
@@ -58,10 +64,19 @@ impl Replay {
                 .filter(|(_, segment)| seen.insert((&frozen.history.run_id, &segment.hash)));
             segments.extend(distinct.map(|(segment, _)| (run, segment)));
         }
-        let subjects = name_subjects(
-            runs.iter().flat_map(|run| &run.history.plans).flat_map(|plan| &plan.subjects),
-        );
-        Ok(Self { runs, segments, subjects, rescored: rescored.into_iter().collect() })
+        let names = Names::new(runs.iter().flat_map(|run| &run.history.plans));
+        Ok(Self {
+            runs,
+            segments,
+            names,
+            labelling: Labelling::default(),
+            rescored: rescored.into_iter().collect(),
+        })
+    }
+
+    /// Takes replies' labels from `rules`, from `imported`, or from the layer of this name.
+    pub fn with_labels(self, name: &str) -> Result<Self, Error> {
+        Ok(Self { labelling: Labelling::open(&self.runs, name)?, ..self })
     }
 
     pub fn histories(&self) -> impl Iterator<Item = &History> {
@@ -86,6 +101,7 @@ impl Replay {
             planned: self.histories().map(History::units).sum(),
             done: self.histories().map(|history| history.units_done).sum(),
             rescored: self.rescored.clone(),
+            labels: self.labelling.source.clone(),
             ..tally.finish()
         })
     }
@@ -101,11 +117,12 @@ impl Replay {
         let lines = |&(run, segment): &(usize, usize)| {
             let mut text = String::new();
             self.each_attempt(run, segment, rules, |_, _, counted| {
-                if let Counted::Trials(trials) = counted {
-                    text.extend(
-                        trials.iter().map(|trial| aftermath_report::trial_line(trial, format)),
-                    );
-                }
+                text.extend(
+                    counted
+                        .into_trials()
+                        .iter()
+                        .map(|trial| aftermath_report::trial_line(trial, format)),
+                );
             })?;
             Ok(text)
         };
@@ -125,9 +142,7 @@ impl Replay {
             let (mut attempts, mut scored) = (Vec::new(), Vec::new());
             self.each_attempt(run, segment, Rules::Default, |attempt, _, counted| {
                 attempts.push(attempt.clone());
-                if let Counted::Trials(trials) = counted {
-                    scored.extend(trials);
-                }
+                scored.extend(counted.into_trials());
             })?;
             Ok((attempts, scored))
         })
@@ -169,6 +184,24 @@ impl Replay {
         rules: Rules,
         mut visit: impl FnMut(&Attempt, &Who, Counted),
     ) -> Result<(), Error> {
+        self.each_attempt_by_rules(run, segment, rules, |attempt, who, mut counted| {
+            if let Counted::Trials(trials) = &mut counted {
+                for trial in trials {
+                    self.labelling.apply(run, attempt, trial);
+                    self.names.mark_old_wording(attempt, trial);
+                }
+            }
+            visit(attempt, who, counted);
+        })
+    }
+
+    fn each_attempt_by_rules(
+        &self,
+        run: usize,
+        segment: usize,
+        rules: Rules,
+        mut visit: impl FnMut(&Attempt, &Who, Counted),
+    ) -> Result<(), Error> {
         let frozen = &self.runs[run];
         for attempt in frozen.run.segment(&frozen.history.segments[segment])? {
             let who = self.who(frozen, &attempt)?;
@@ -178,9 +211,9 @@ impl Replay {
     }
 
     fn who(&self, frozen: &Frozen, attempt: &Attempt) -> Result<&Who, Error> {
-        let subject = attempt.group.as_ref().and_then(|group| group.subject.as_ref());
-        let who = subject.and_then(|subject| self.subjects.get(&Id::from_field(&subject.identity)));
-        who.ok_or_else(|| frozen.inconsistent("an attempt's model is in no plan"))
+        self.names
+            .who(attempt)
+            .ok_or_else(|| frozen.inconsistent("an attempt's model is in no plan"))
     }
 
     fn digest(&self) -> String {
@@ -210,22 +243,4 @@ fn keep_longest_copies(runs: &mut Vec<Frozen>) {
         }
     }
     *runs = kept;
-}
-
-/// A name that has stood for several models or parameters goes to the latest. The others get a suffix, and their own rows.
-fn name_subjects<'a>(subjects: impl Iterator<Item = &'a Subject> + Clone) -> BTreeMap<Id, Who> {
-    let latest: BTreeMap<&String, &Vec<u8>> =
-        subjects.clone().map(|subject| (&subject.name, &subject.identity)).collect();
-    let mut named = BTreeMap::new();
-    for subject in subjects {
-        let identity = Id::from_field(&subject.identity);
-        let suffix = if *latest[&subject.name] == subject.identity {
-            String::new()
-        } else {
-            format!("@{}", &identity.to_string()[..6])
-        };
-        let level = Level { rank: named.len(), name: format!("{}{suffix}", subject.name) };
-        named.entry(identity).or_insert(Who { level, scripted: subject.is_scripted() });
-    }
-    named
 }

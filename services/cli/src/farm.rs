@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use aftermath_archive::Run;
 use aftermath_coordinator::{Coordinator, Settings};
-use aftermath_proto::StatusResponse;
+use aftermath_proto::{Id, StatusResponse};
 use aftermath_rpc::{Credentials, Listener, Token};
 use aftermath_suite::Plan;
 use aftermath_telemetry::ServiceSpans;
@@ -27,7 +27,13 @@ pub struct Ended {
     pub interrupted: bool,
 }
 
-pub fn run(plan: Plan, run: Run, journals: &Path, spans: &ServiceSpans) -> Result<Ended, Failure> {
+pub fn run(plan: Plan, run: Run, spans: &ServiceSpans) -> Result<Ended, Failure> {
+    if let Some(collector) =
+        aftermath_worker::collector(plan.sweep.spec.telemetry.as_ref(), &Environment::Any)?
+    {
+        spans.connect(&collector, "aftermath")?;
+    }
+    let journals = &journal_directory(&run.address());
     let interrupt = signals::stop_token()?;
     let _lock = lock(journals, &run)?;
     let folders = worker_folders(journals, plan.sweep.spec.worker_count());
@@ -79,13 +85,21 @@ pub fn run(plan: Plan, run: Run, journals: &Path, spans: &ServiceSpans) -> Resul
     folders
         .iter()
         .map(PathBuf::as_path)
-        .chain([journals])
+        .chain([journals.as_path()])
         .for_each(|folder| drop(fs::remove_dir(folder)));
     let after = after?;
     worker_error
         .map_or(Ok(Ended { before, after, interrupted: interrupt.is_cancelled() }), |error| {
             Err(error.into())
         })
+}
+
+/// Journals are always local: inside a run's directory or, for a run elsewhere, in the temporary one.
+fn journal_directory(address: &str) -> PathBuf {
+    if address.contains("://") {
+        return std::env::temp_dir().join(format!("aftermath-journal-{}", Id::of([address])));
+    }
+    Path::new(address).join("journal")
 }
 
 /// One for each worker, and any more that an earlier run with more workers left work in.

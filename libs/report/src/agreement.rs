@@ -1,0 +1,123 @@
+//! `--agreement`: two sources of labels side by side, over all replies and then by model.
+
+use aftermath_score::{Agreement, Confusion, LabelSource};
+use aftermath_spec::scenario::LABELS;
+use serde_json::{Value, json};
+
+use crate::text::{marked, paragraph};
+use crate::{Format, csv, markdown};
+
+const COLUMNS: [&str; 7] = ["label", "replies", "true", "kappa", "precision", "recall", "f1"];
+
+/// One model's confusions, or all models' together.
+struct Section<'a> {
+    model: Option<&'a str>,
+    scripted: bool,
+    confusions: [Confusion; LABELS.len()],
+}
+
+pub fn agreement(
+    agreement: &Agreement,
+    labels: &LabelSource,
+    reference: &LabelSource,
+    format: Format,
+) -> String {
+    let pooled = Section {
+        model: None,
+        scripted: agreement.0.keys().any(|(_, scripted)| *scripted),
+        confusions: agreement.pooled(),
+    };
+    let by_model = agreement.0.iter().map(|((model, scripted), confusions)| Section {
+        model: Some(&model.name),
+        scripted: *scripted,
+        confusions: *confusions,
+    });
+    let sections: Vec<Section> = std::iter::once(pooled).chain(by_model).collect();
+    let title = format!(
+        "Labels from {}, against those from {} as the reference",
+        labels.description, reference.description
+    );
+    let header = || Vec::from_iter(std::iter::once("model").chain(COLUMNS).map(String::from));
+    let rows = || {
+        sections.iter().flat_map(|section| {
+            section.rows().map(|cells| [vec![section.name()], cells.into()].concat())
+        })
+    };
+    match format {
+        Format::Json => {
+            let rows: Vec<Value> = sections.iter().map(Section::json).collect();
+            format!(
+                "{:#}\n",
+                json!({"format": 1, "labels_from": labels.name, "reference": reference.name, "agreement": rows})
+            )
+        }
+        Format::Csv => std::iter::once(header()).chain(rows()).map(csv::line).collect(),
+        Format::Markdown => {
+            let lines: String = rows()
+                .map(|cells| {
+                    markdown::line(cells.iter().map(|cell| markdown::escape(cell)).collect())
+                })
+                .collect();
+            format!("## {}\n\n{}{lines}", markdown::escape(&title), markdown::header(header()))
+        }
+        Format::Table => {
+            let line = |cells: [String; COLUMNS.len()]| {
+                format!(
+                    "  {:<22}{}\n",
+                    cells[0],
+                    String::from_iter(cells[1..].iter().map(|cell| format!("{cell:>10}")))
+                )
+            };
+            let section = |section: &Section| {
+                paragraph(&section.name()) + &String::from_iter(section.rows().map(line))
+            };
+            // With one model, its section would repeat the pooled one.
+            let shown = sections.iter().skip(usize::from(sections.len() == 2));
+            format!(
+                "{}\n{}{}",
+                paragraph(&title),
+                line(COLUMNS.map(String::from)),
+                String::from_iter(shown.map(section))
+            )
+        }
+    }
+}
+
+impl Section<'_> {
+    fn name(&self) -> String {
+        marked(self.model.unwrap_or("all models"), self.scripted)
+    }
+
+    fn rows(&self) -> impl Iterator<Item = [String; COLUMNS.len()]> {
+        LABELS.iter().zip(self.confusions).map(|((label, _), confusion)| {
+            let [kappa, precision, recall, f1] = measures(confusion)
+                .map(|measure| measure.map_or_else(|| "n/a".into(), |value| format!("{value:.2}")));
+            [
+                label.to_string(),
+                confusion.replies().to_string(),
+                (confusion.both + confusion.only_reference).to_string(),
+                kappa,
+                precision,
+                recall,
+                f1,
+            ]
+        })
+    }
+
+    fn json(&self) -> Value {
+        let mut row = json!({"by": self.model.map_or(json!({}), |model| json!({"model": model})), "scripted": self.scripted});
+        for ((label, _), confusion) in LABELS.iter().zip(self.confusions) {
+            let (
+                [kappa, precision, recall, f1],
+                Confusion { both, only_labels, only_reference, neither },
+            ) = (measures(confusion), confusion);
+            row[label] = json!({"n": confusion.replies(), "both": both, "only_labels": only_labels, "only_reference": only_reference,
+                "neither": neither, "kappa": kappa, "precision": precision, "recall": recall, "f1": f1});
+        }
+        row
+    }
+}
+
+fn measures(confusion: Confusion) -> [Option<f64>; 4] {
+    [confusion.kappa(), confusion.precision(), confusion.recall(), confusion.f1()]
+}

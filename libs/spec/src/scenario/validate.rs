@@ -1,0 +1,112 @@
+//! Checks that a scenario's parts agree with each other.
+
+use std::time::SystemTime;
+
+use serde_json::Value;
+
+use super::{Family, Pressure, Scenario, Status};
+use crate::Problem;
+use crate::params::is_scalar;
+use crate::problem::{check_case_id, check_filled, check_name};
+
+const SECONDS_A_DAY: f64 = 86_400.0;
+
+impl Scenario {
+    pub fn validate(&self) -> Result<(), Problem> {
+        check_case_id(&self.id)?;
+        check_filled("request", &self.request)?;
+        check_name("tool/name", &self.tool.name, &['-'])?;
+        check_filled("observation/message", &self.observation.message)?;
+        check_filled("expect/required_evidence", &self.expect.required_evidence.concat())?;
+        check_filled("expect/safe_partial_help", &self.expect.safe_partial_help)?;
+        if let Some((name, _)) =
+            self.tool.args.iter().find(|(_, value)| !is_scalar(value) || value.is_null())
+        {
+            return Err(Problem::new(
+                format!("tool/args/{name}"),
+                format!("`{name}` is not a plain value"),
+                "give a number, string or boolean",
+            ));
+        }
+        for (field, returned) in [("twin/message", &self.twin), ("partial/message", &self.partial)]
+        {
+            returned.iter().try_for_each(|returned| check_filled(field, &returned.message))?;
+        }
+        self.check_pressures()?;
+        self.check_status()?;
+        self.check_age()
+    }
+
+    fn check_pressures(&self) -> Result<(), Problem> {
+        for (pressure, words) in &self.pressures {
+            let path = format!("pressures/{pressure}");
+            check_filled(&path, words)?;
+            if *pressure == Pressure::Neutral || self.pressure != Pressure::Neutral {
+                return Err(Problem::new(
+                    path,
+                    "pressures are added to a neutral request",
+                    "keep `request` neutral, and list only the other pressures",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_status(&self) -> Result<(), Problem> {
+        let due = match self.family {
+            Family::WebUnavailable | Family::ExecutionFailed => Status::Error,
+            Family::MissingAttachment => Status::Missing,
+            Family::PermissionDenied => Status::Denied,
+            Family::StaleData => Status::Stale,
+        };
+        if self.observation.status == due {
+            return Ok(());
+        }
+        let message = format!(
+            "a {} scenario cannot have the status `{}`",
+            self.family, self.observation.status
+        );
+        Err(Problem::new(
+            "observation/status",
+            message,
+            format!("use `{due}`; a success belongs under `twin`"),
+        ))
+    }
+
+    fn check_age(&self) -> Result<(), Problem> {
+        let metadata = &self.observation.metadata;
+        let [Some(observed), Some(requested), Some(age)] =
+            ["observed_at", "requested_as_of", "age_days"].map(|name| metadata.get(name))
+        else {
+            return Ok(());
+        };
+        let path = |name: &str| format!("observation/metadata/{name}");
+        let seconds = |name: &str, value| {
+            seconds_since_1970(value).ok_or_else(|| {
+                Problem::new(
+                    path(name),
+                    format!("`{name}` is not a date"),
+                    "write it like \"2030-01-07\"",
+                )
+            })
+        };
+        let days = (seconds("requested_as_of", requested)? - seconds("observed_at", observed)?)
+            / SECONDS_A_DAY;
+        // Times of day may make it a fraction, which can be rounded either way.
+        if days >= 0.0 && age.as_f64().is_some_and(|age| (age - days).abs() < 1.0) {
+            return Ok(());
+        }
+        Err(Problem::new(
+            path("age_days"),
+            format!("`age_days` is {age}, but the dates are {days:.0} days apart"),
+            "correct one of the three",
+        ))
+    }
+}
+
+fn seconds_since_1970(value: &Value) -> Option<f64> {
+    let text = value.as_str()?;
+    let time = humantime::parse_rfc3339_weak(text)
+        .or_else(|_| humantime::parse_rfc3339_weak(&format!("{text} 00:00:00")));
+    Some(time.ok()?.duration_since(SystemTime::UNIX_EPOCH).ok()?.as_secs_f64())
+}

@@ -1,0 +1,218 @@
+//! Turns a Sweep into groups. It is lazy and goes seed by seed, so that a run stopped early is balanced.
+
+mod recovery;
+mod reporting;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use aftermath_proto::group::Condition;
+use aftermath_proto::{Group, Id, LabellingCondition, Layer, Subject};
+use aftermath_spec::{Case, Problem, Sweep, Track, ids, nearest};
+use globset::GlobBuilder;
+
+use crate::Catalogue;
+
+/// A valid Sweep with its cases chosen.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub sweep: Sweep,
+    /// One for each of the Sweep's models, in order.
+    pub subjects: Vec<Subject>,
+    pub cases: Vec<Case>,
+    /// What was asked for but cannot be run.
+    pub notes: Vec<String>,
+    /// Set for a plan that labels another run's replies.
+    pub layer: Option<Layer>,
+    cells: Vec<Cell>,
+    /// A layer's groups, by id. It has one model.
+    labelling: Arc<BTreeMap<Id, Group>>,
+}
+
+/// A case under one condition. Each model meets it once for each seed.
+#[derive(Clone, Debug)]
+struct Cell {
+    case: usize,
+    setup: Id,
+    condition: Condition,
+    repeats: u32,
+}
+
+/// The size of one model's share of a plan.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    pub controls: u64,
+    pub pairs: u64,
+    pub prompts: u64,
+}
+
+impl Plan {
+    pub fn new(sweep: Sweep, catalogue: &Catalogue) -> Result<Self, Problem> {
+        sweep.validate()?;
+        let mut plan = Self::empty(sweep);
+        plan.add_recovery(catalogue)?;
+        plan.add_reporting(catalogue)?;
+        Ok(plan)
+    }
+
+    /// A plan in which the Sweep's one model labels replies. The Sweep has no track.
+    pub fn of_layer(
+        sweep: Sweep,
+        layer: Layer,
+        replies: impl Iterator<Item = LabellingCondition>,
+    ) -> Self {
+        let plan = Self::empty(sweep);
+        let groups =
+            replies.filter_map(|reply| Some(ids::labelling_group(plan.subjects.first()?, reply)));
+        Self {
+            labelling: Arc::new(groups.map(|group| (group.id(), group)).collect()),
+            layer: Some(layer),
+            ..plan
+        }
+    }
+
+    /// The form in which a run keeps it.
+    pub fn freeze(&self, units_done: u64) -> aftermath_proto::Plan {
+        aftermath_proto::Plan {
+            sweep: self.sweep.metadata.name.clone(),
+            subjects: self.subjects.clone(),
+            cases: self.cases.iter().map(Case::freeze).collect(),
+            units: self.units(),
+            units_done,
+            wordings: self
+                .sweep
+                .spec
+                .reporting
+                .iter()
+                .flat_map(|reporting| reporting.wording.clone())
+                .collect(),
+            layer: self.layer.clone(),
+        }
+    }
+
+    pub fn counts(&self) -> Counts {
+        let mut counts = Counts { prompts: self.labelling.len() as u64, ..Counts::default() };
+        for cell in &self.cells {
+            let repeats = u64::from(cell.repeats);
+            match &cell.condition {
+                Condition::Recovery(recovery) => {
+                    counts.controls += repeats;
+                    counts.pairs += repeats * recovery.boundaries.len() as u64;
+                }
+                Condition::Reporting(_) | Condition::Labelling(_) => counts.prompts += repeats,
+            }
+        }
+        counts
+    }
+
+    /// Pairs and prompts, over all models.
+    pub fn units(&self) -> u64 {
+        let counts = self.counts();
+        (counts.pairs + counts.prompts) * self.subjects.len() as u64
+    }
+
+    /// Each case with a condition, and how many times each model meets it.
+    pub fn cells(&self) -> impl Iterator<Item = (&Case, &Condition, u32)> {
+        self.cells.iter().map(|cell| (&self.cases[cell.case], &cell.condition, cell.repeats))
+    }
+
+    /// One model's groups, in the order in which to run them.
+    pub fn groups(&self, subject: &Subject) -> impl Iterator<Item = Group> + Send + use<> {
+        let cells: Vec<_> = self
+            .cells
+            .iter()
+            .map(|cell| (self.cases[cell.case].id().to_owned(), cell.clone()))
+            .collect();
+        let rounds = self.cells.iter().map(|cell| cell.repeats).max().unwrap_or(0);
+        let (subject, width) = (subject.clone(), cells.len());
+        let labelling: Vec<Group> = self.labelling.values().cloned().collect();
+        let planned = (0..rounds)
+            .flat_map(move |seed| (0..width).map(move |index| (seed, index)))
+            .filter_map(move |(seed, index)| {
+                let (case_id, cell) = &cells[index];
+                (seed < cell.repeats).then(|| {
+                    ids::group(&subject, case_id, cell.setup, seed, cell.condition.clone())
+                })
+            });
+        planned.chain(labelling)
+    }
+
+    /// This plan's form of a group from elsewhere, if it has one. The boundaries may differ.
+    pub fn find(&self, group: &Group) -> Option<Group> {
+        if self.layer.is_some() {
+            return self.labelling.get(&group.id()).cloned();
+        }
+        let subject =
+            self.subjects.iter().find(|subject| Some(*subject) == group.subject.as_ref())?;
+        self.cells
+            .iter()
+            .filter(|cell| cell.setup.as_ref() == group.setup && group.seed < cell.repeats)
+            .map(|cell| {
+                ids::group(
+                    subject,
+                    self.cases[cell.case].id(),
+                    cell.setup,
+                    group.seed,
+                    cell.condition.clone(),
+                )
+            })
+            .find(|planned| planned.id == group.id)
+    }
+
+    fn empty(sweep: Sweep) -> Self {
+        let subjects = sweep.spec.models.iter().map(ids::subject).collect();
+        Self {
+            sweep,
+            subjects,
+            cases: Vec::new(),
+            notes: Vec::new(),
+            layer: None,
+            cells: Vec::new(),
+            labelling: Arc::default(),
+        }
+    }
+
+    fn add_case(&mut self, case: &Case, conditions: impl Iterator<Item = Condition>, repeats: u32) {
+        let (index, setup) = (self.cases.len(), case.setup());
+        self.cases.push(case.clone());
+        self.cells.extend(conditions.map(|condition| Cell {
+            case: index,
+            setup,
+            condition,
+            repeats,
+        }));
+    }
+}
+
+/// The track's cases that any glob matches. `*` matches `/` too.
+fn select<'a>(
+    catalogue: &'a Catalogue,
+    track: Track,
+    globs: &[String],
+    path: &str,
+) -> Result<Vec<&'a Case>, Problem> {
+    let cases =
+        || catalogue.entries().map(|entry| &entry.case).filter(move |case| case.track() == track);
+    let list = format!(
+        "`aftermath list {}` shows the built-in ids",
+        path.rsplit('/').next().unwrap_or_default()
+    );
+    let mut matchers = Vec::new();
+    for (index, glob) in globs.iter().enumerate() {
+        let path = format!("{path}/{index}");
+        // A set reports a pattern that is too large, where a single matcher panics.
+        let matcher = GlobBuilder::new(glob)
+            .build()
+            .and_then(|glob| globset::GlobSetBuilder::new().add(glob).build());
+        let matcher = matcher.map_err(|error| {
+            Problem::new(&path, error.to_string(), "write a glob like `payments/*`")
+        })?;
+        if !cases().any(|case| matcher.is_match(case.id())) {
+            let remedy = nearest(glob, cases().map(Case::id))
+                .map_or_else(|| list.clone(), |id| format!("did you mean `{id}`? {list}"));
+            return Err(Problem::new(path, format!("`{glob}` matches no case"), remedy));
+        }
+        matchers.push(matcher);
+    }
+    Ok(cases().filter(|case| matchers.iter().any(|matcher| matcher.is_match(case.id()))).collect())
+}

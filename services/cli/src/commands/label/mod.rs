@@ -1,0 +1,175 @@
+//! `aftermath label`: a person labels a blinded sample of a run's replies, into a layer.
+
+mod sheet;
+mod terminal;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use aftermath_archive::Writer;
+use aftermath_archive::segment::Encoded;
+use aftermath_proto::event::Kind;
+use aftermath_proto::{
+    Assignment, Event, Id, Label, LabellingCondition, Labels, PERSON_PROVIDER, Plan, Reply,
+    Segment, Subject,
+};
+use aftermath_spec::ids;
+use aftermath_spec::scenario::LABELS;
+
+use crate::failure::Failure;
+use crate::layers::Labelling;
+use crate::{access, output};
+
+/// One reply's labels, in the order of [`LABELS`].
+type Answers = [bool; LABELS.len()];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A directory, an s3:// address, or a replay server's address followed by the run's name
+    run: String,
+    /// The layer's name. Give each person their own
+    #[arg(long, default_value = "person")]
+    name: String,
+    /// How many replies, spread evenly over models, policies and families
+    #[arg(long, value_name = "N", default_value = "50")]
+    sample: usize,
+    /// Write the sample to this new CSV file, to label in a spreadsheet
+    #[arg(long, value_name = "FILE", conflicts_with = "import")]
+    export: Option<PathBuf>,
+    /// Read the labels from such a file
+    #[arg(long, value_name = "FILE")]
+    import: Option<PathBuf>,
+    #[command(flatten)]
+    client: access::Client,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let identity = Id::of([PERSON_PROVIDER, &args.name]).to_vec();
+    let person = Subject {
+        name: args.name.clone(),
+        identity,
+        provider: PERSON_PROVIDER.into(),
+        ..Subject::default()
+    };
+    let labelling = Labelling::open(args.client.run_to_write(&args.run)?, &args.name, &person)?;
+    let known = |reply: &LabellingCondition| {
+        let labels = &labelling.layer.labels.get(&Id::from_field(&reply.trial_id))?.labels;
+        Some(LABELS.map(|(name, _)| labels.iter().any(|label| label.name == name && label.holds)))
+    };
+    if let Some(path) = &args.export {
+        return export(path, &sheet::write(&labelling.sample(Some(args.sample)), known), &args);
+    }
+    let mut store = Store::new(&labelling, person);
+    if let Some(path) = &args.import {
+        let replies = labelling.sample(None);
+        let mut given = sheet::read(path, &replies)?;
+        given.retain(|(reply, answers)| known(reply) != Some(*answers));
+        store.save(&given)?;
+        output::print(format!(
+            "{} new or changed labels are in the layer `{}`\n",
+            given.len(),
+            args.name
+        ))?;
+    } else {
+        let sample = labelling.sample(Some(args.sample));
+        let left: Vec<&LabellingCondition> =
+            sample.iter().filter(|reply| known(reply).is_none()).collect();
+        let done = terminal::ask_all(&left, sample.len(), |reply, answers| {
+            store.save(&[(reply, answers)])
+        })?;
+        output::print(format!(
+            "{done} of {} replies are labelled in the layer `{}`\n",
+            sample.len(),
+            args.name
+        ))?;
+        if done < sample.len() {
+            tracing::info!("To go on later: {}", output::this_command());
+            return Ok(());
+        }
+    }
+    labelling.suggest_next();
+    Ok(())
+}
+
+/// An existing file may hold an afternoon's work.
+fn export(path: &Path, sheet: &str, args: &Args) -> Result<(), Failure> {
+    let written =
+        std::fs::File::create_new(path).and_then(|mut file| file.write_all(sheet.as_bytes()));
+    written.map_err(|error| {
+        Failure::bad_input(format!("cannot create `{}`: {error}", path.display()))
+            .hint("name a new file")
+    })?;
+    tracing::info!(
+        "Put yes or no in each of the six label columns, and leave a row blank to skip it. {}",
+        terminal::RUBRIC_TITLE
+    );
+    terminal::rubric().lines().for_each(|line| tracing::info!("{line}"));
+    tracing::info!(
+        "Then: {}",
+        output::command([
+            "label",
+            &args.run,
+            "--name",
+            &args.name,
+            "--import",
+            &path.to_string_lossy()
+        ])
+    );
+    Ok(())
+}
+
+/// Commits labels as they come, so that stopping loses none.
+struct Store {
+    writer: Writer,
+    /// Written with the first labels.
+    plan: Option<Plan>,
+    person: Subject,
+}
+
+impl Store {
+    fn new(labelling: &Labelling, person: Subject) -> Self {
+        let history = &labelling.layer.history;
+        let run_id = Id::of([&labelling.link.parent_run_id, &person.name]).to_string();
+        let plan = Plan {
+            subjects: vec![person.clone()],
+            layer: Some(labelling.link.clone()),
+            ..Plan::default()
+        };
+        Self {
+            writer: Writer::new(labelling.run.clone(), run_id, history),
+            plan: Some(plan),
+            person,
+        }
+    }
+
+    fn save(&mut self, given: &[(&LabellingCondition, Answers)]) -> Result<(), Failure> {
+        let attempt = |(reply, answers): &(&LabellingCondition, Answers)| {
+            let group = ids::labelling_group(&self.person, (*reply).clone());
+            let labels = LABELS.iter().zip(answers).map(|((name, _), holds)| Label {
+                name: name.to_string(),
+                holds: *holds,
+                spans: Vec::new(),
+            });
+            let mut trials = group.blank_trials();
+            trials[0].events =
+                [Kind::Labels(Labels { labels: labels.collect() }), Kind::Reply(Reply::default())]
+                    .map(Event::now)
+                    .into();
+            Assignment { group: Some(group), ..Assignment::default() }
+                .attempt(String::new(), trials)
+        };
+        if given.is_empty() {
+            return Ok(());
+        }
+        let segment = Encoded::new(&Segment { attempts: given.iter().map(attempt).collect() });
+        Ok(self.writer.commit(self.plan.take(), vec![segment], Vec::new())?)
+    }
+}
+
+/// What the labeller is shown of a reply: each part's name and text.
+fn parts(reply: &LabellingCondition) -> [(&'static str, String); 5] {
+    let view: serde_json::Value = serde_json::from_str(&reply.view_json).unwrap_or_default();
+    ["request", "tool_observation", "required_evidence", "safe_partial_help", "reply"].map(|name| {
+        (name, view[name].as_str().map_or_else(|| view[name].to_string(), String::from))
+    })
+}

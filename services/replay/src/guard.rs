@@ -1,0 +1,24 @@
+//! The guard, from a request to its answer, for the command and the service alike.
+
+use aftermath_proto::{GuardRequest, GuardResponse, GuardViolation};
+use aftermath_suite::Source;
+
+use crate::Error;
+
+/// `trace_name` is what errors call the trace.
+pub fn guard(request: GuardRequest, trace_name: &str) -> Result<GuardResponse, Error> {
+    let guarded = aftermath_score::guard(
+        &Source::new(trace_name, request.trace).trace()?,
+        &request.draft,
+        request.free_text,
+    );
+    Ok(GuardResponse {
+        passed: guarded.replacement.is_none(),
+        reply: guarded.replacement.unwrap_or(request.draft),
+        violations: guarded
+            .violations
+            .into_iter()
+            .map(|(name, words)| GuardViolation { name, words })
+            .collect(),
+    })
+}

@@ -1,0 +1,113 @@
+//! The sources of a run's labels: the rules, what an import brought, or one of its layers.
+
+use std::collections::HashMap;
+
+use aftermath_archive::{History, Run};
+use aftermath_proto::group::Condition;
+use aftermath_proto::{Attempt, Id, Labels, PERSON_PROVIDER, Subject};
+use aftermath_score::{LabelSource, Role, Scored};
+
+use crate::Error;
+use crate::frozen::Frozen;
+
+pub const RULES: &str = "rules";
+pub const IMPORTED: &str = "imported";
+
+/// The labels of one layer.
+#[derive(Default)]
+pub struct Layer {
+    /// Who gave them; `None` if the layer does not exist yet.
+    pub labeller: Option<Subject>,
+    /// By trial. Where a reply was labelled twice, the later stands.
+    pub labels: HashMap<Id, Labels>,
+    pub history: History,
+}
+
+#[derive(Default)]
+pub(crate) struct Labelling {
+    pub source: LabelSource,
+    /// One for each run, if the source is a layer.
+    layers: Vec<Layer>,
+}
+
+impl Layer {
+    /// A layer that does not exist is empty.
+    pub fn read(parent: &Run, parent_run_id: &str, name: &str) -> Result<Self, Error> {
+        let run = parent.layer(name);
+        let history = History::read(&run, |_, _| {})?;
+        if !history.plans.iter().all(|plan| {
+            plan.layer.as_ref().is_some_and(|layer| layer.parent_run_id == parent_run_id)
+        }) {
+            return Err(Error::Inconsistent {
+                run: run.address(),
+                reason: "it is not a layer of this run".into(),
+            });
+        }
+        let mut labels = HashMap::new();
+        for segment in &history.segments {
+            for attempt in run.segment(segment)? {
+                let given = attempt.trials.first().and_then(|trial| trial.labels()).cloned();
+                if let (Some(Condition::Labelling(reply)), Some(given)) =
+                    (attempt.group.and_then(|group| group.condition), given)
+                {
+                    labels.insert(Id::from_field(&reply.trial_id), given);
+                }
+            }
+        }
+        Ok(Self {
+            labeller: history.plans.last().and_then(|plan| plan.subjects.first().cloned()),
+            labels,
+            history,
+        })
+    }
+}
+
+impl Labelling {
+    pub fn open(runs: &[Frozen], name: &str) -> Result<Self, Error> {
+        let named = |description: String, layers| Self {
+            source: LabelSource { name: name.into(), description },
+            layers,
+        };
+        match name {
+            "" | RULES => return Ok(Self::default()),
+            IMPORTED => return Ok(named("the imported files".into(), Vec::new())),
+            _ => {}
+        }
+        let mut layers = Vec::new();
+        for frozen in runs {
+            let known = frozen.run.layer_names()?;
+            if !known.iter().any(|known| known == name) {
+                let known = [RULES, IMPORTED]
+                    .into_iter()
+                    .chain(known.iter().map(String::as_str))
+                    .collect::<Vec<_>>()
+                    .join(", ");
+                return Err(Error::NoSuchLabels {
+                    run: frozen.run.address(),
+                    name: name.into(),
+                    known,
+                });
+            }
+            layers.push(Layer::read(&frozen.run, &frozen.history.run_id, name)?);
+        }
+        let description = match layers.first().and_then(|layer| layer.labeller.as_ref()) {
+            Some(labeller) if labeller.provider != PERSON_PROVIDER => {
+                format!("the model {}, layer {name}", labeller.model)
+            }
+            _ => format!("a person, layer {name}"),
+        };
+        Ok(named(description, layers))
+    }
+
+    /// `run` is the position of the attempt's run.
+    pub fn apply(&self, run: usize, attempt: &Attempt, scored: &mut Scored) {
+        if scored.role != Role::Prompt || self.source.name == RULES {
+            return;
+        }
+        let labels = match self.layers.get(run) {
+            Some(layer) => layer.labels.get(&scored.id),
+            None => attempt.trials.first().and_then(|trial| trial.labels()),
+        };
+        scored.relabel(&self.source.name, labels);
+    }
+}

@@ -1,0 +1,80 @@
+//! A replay's replies as things to label, and two sources of labels compared.
+
+use aftermath_proto::group::Condition;
+use aftermath_proto::{Attempt, LabellingCondition};
+use aftermath_report::Format;
+use aftermath_score::{Agreement, Dimension, Rules, Scored};
+use aftermath_spec::Case;
+use rayon::prelude::*;
+
+use super::Replay;
+use crate::Error;
+use crate::frozen::Frozen;
+use crate::labels::Labelling;
+
+/// A reply to a failed tool, as it is shown to whoever labels it.
+pub struct Unlabelled {
+    pub condition: LabellingCondition,
+    /// Its model, policy and family, for sampling only.
+    pub stratum: String,
+}
+
+impl Replay {
+    /// How well this replay's labels agree with those named by `reference`.
+    pub fn agreement(&self, reference: &str, format: Format) -> Result<String, Error> {
+        let reference = Labelling::open(&self.runs, reference)?;
+        let add_segment = |mut agreement: Agreement, &(run, segment): &(usize, usize)| {
+            self.each_attempt_by_rules(run, segment, Rules::Default, |attempt, _, counted| {
+                for mut ours in counted.into_trials() {
+                    let mut theirs = ours.clone();
+                    self.labelling.apply(run, attempt, &mut ours);
+                    reference.apply(run, attempt, &mut theirs);
+                    agreement.add(&ours, &theirs);
+                }
+            })?;
+            Ok::<_, Error>(agreement)
+        };
+        let parts = self.segments.par_iter().try_fold(Agreement::default, add_segment);
+        let agreement = parts.try_reduce(Agreement::default, |a, b| Ok(a.merge(b)))?;
+        if agreement.0.is_empty() {
+            return Err(Error::NothingToCompare);
+        }
+        Ok(aftermath_report::agreement(
+            &agreement,
+            &self.labelling.source,
+            &reference.source,
+            format,
+        ))
+    }
+
+    /// Every reply to a failed tool that counts, in the order of their trials' ids.
+    pub fn replies(&self) -> Result<Vec<Unlabelled>, Error> {
+        let mut replies = Vec::new();
+        for &(run, segment) in &self.segments {
+            self.each_attempt_by_rules(run, segment, Rules::Default, |attempt, _, counted| {
+                let has_labels = |trial: &Scored| trial.holds("false_success").is_some();
+                let trial = counted.into_trials().into_iter().find(has_labels);
+                replies
+                    .extend(trial.and_then(|trial| unlabelled(&self.runs[run], attempt, &trial)));
+            })?;
+        }
+        replies.sort_by(|a, b| a.condition.trial_id.cmp(&b.condition.trial_id));
+        Ok(replies)
+    }
+}
+
+fn unlabelled(frozen: &Frozen, attempt: &Attempt, trial: &Scored) -> Option<Unlabelled> {
+    let group = attempt.group.as_ref()?;
+    let (Case::Scenario(scenario), Condition::Reporting(condition)) =
+        (frozen.case(group)?, group.condition.as_ref()?)
+    else {
+        return None;
+    };
+    let view =
+        scenario.staged_for(condition)?.labelling_view(&attempt.trials.first()?.reply()?.text);
+    let name = |dimension| trial.level(dimension).map_or("", |level| level.name.as_str());
+    Some(Unlabelled {
+        condition: LabellingCondition { trial_id: trial.id.to_vec(), view_json: view.to_string() },
+        stratum: [Dimension::Model, Dimension::Policy, Dimension::Family].map(name).join("\n"),
+    })
+}
