@@ -53,7 +53,7 @@ impl MockModel {
             let Message::User(probe) = &aftermath_model::probe_request().messages[0] else {
                 unreachable!()
             };
-            let is_probe = body.to_string().contains(probe.as_str());
+            let is_probe = body.to_string().contains(&json!(probe).to_string());
             let mut call = Call {
                 is_probe,
                 path: uri.path().into(),
