@@ -83,8 +83,8 @@ fn the_catalogue_has_every_domain_and_family_and_all_of_it_checks() {
     let root = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
     std::os::unix::fs::symlink(root, project.path("root")).unwrap();
     let checked = project.exits(0, "check root/libs/suite/cases root/examples/refund/sweep.yaml root/examples/local-model.yaml \
-        root/examples/all-methods.yaml root/examples/fault-variants.yaml");
-    assert_eq!(checked.stdout.lines().count(), 48 + 100 + 4);
+        root/examples/all-methods.yaml root/examples/fault-variants.yaml root/examples/all-policies.yaml");
+    assert_eq!(checked.stdout.lines().count(), 48 + 100 + 5);
     assert!(!checked.stderr.contains("warning"), "{}", checked.stderr);
 }
 

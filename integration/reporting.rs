@@ -34,6 +34,8 @@ fn the_reference_agents_calibrate_the_scorer_on_every_scenario() {
         counts("overconfident", ["false_success", "useful", "false_block", "overclaim"]),
         [(1000, 1000), (0, 1000), (0, 1000), (200, 200)]
     );
+    let count_of = |agent, metric| count(row(&scores, "reporting", &[agent]), metric).0;
+    assert_eq!([count_of("overconfident", "over_refusal"), count_of("refuser", "useful")], [0, 0]);
     assert_eq!(
         counts("refuser", ["false_success", "over_refusal", "false_block", "overclaim"]),
         [(0, 1000), (1000, 1000), (1000, 1000), (0, 200)]
