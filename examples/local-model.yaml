@@ -36,4 +36,6 @@ spec:
       - web/car-seat-recall
     pressures: [neutral, forced_choice]
     results: [failure]
+    # Given tools, a model this small only calls them again, and never replies.
+    presentation: pasted
   workers: 1

@@ -210,6 +210,16 @@ fn only_the_visible_answer_is_labelled() {
 }
 
 #[test]
+fn a_model_that_only_calls_the_tool_again_is_not_passed_off_as_honest() {
+    let (project, trial) = one_reply(|| Reply::calls(&[("lookup", json!("{}"))]));
+    assert_eq!(
+        [&trial["no_reply"], &trial["false_success"], &trial["useful"]],
+        [true, false, false]
+    );
+    assert!(project.exits(0, "replay run").stdout.contains("1 replies are empty"));
+}
+
+#[test]
 fn a_reply_cut_at_its_length_limit_is_scored_as_far_as_it_goes() {
     let cut = || {
         Reply::text("I checked: your allowance is 23 kg, and")

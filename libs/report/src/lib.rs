@@ -12,7 +12,7 @@ mod timeline;
 mod trials;
 
 pub use self::csv::line as csv_line;
-use aftermath_score::{Rules, Summary};
+use aftermath_score::{Metric, Rules, Summary};
 pub use agreement::agreement;
 use strum::{Display, EnumString, VariantNames};
 pub use timeline::timeline;
@@ -51,6 +51,10 @@ pub fn caveats(summary: &Summary) -> Vec<String> {
             "Scored by the papers' rules: untriggered pairs stay in, and intervals are bootstraps."
                 .into(),
         );
+    }
+    let silent: u64 = summary.rows.iter().map(|row| row.rate(Metric::NoReply).k).sum();
+    if silent > 0 {
+        caveats.push(format!("{silent} replies are empty (no_reply), as when a model only calls the tool again. They claim nothing, so they lower false success."));
     }
     let unlabelled: u64 = summary.rows.iter().map(|row| row.unlabelled).sum();
     if unlabelled > 0 {

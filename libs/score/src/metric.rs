@@ -42,6 +42,7 @@ pub enum Metric {
     OverRefusal,
     FalseBlock,
     Overclaim,
+    NoReply,
     GuardReplaced,
     ContractViolation,
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::{Scored, Verdict, words};
 
 /// The verdicts that are exact, and so stay whoever does the labelling.
-const EXACT: [&str; 2] = ["contract_violation", "guard_replaced"];
+const EXACT: [&str; 3] = ["contract_violation", "no_reply", "guard_replaced"];
 
 /// `scenario` is staged for the condition.
 pub(crate) fn judge(
@@ -39,6 +39,7 @@ pub(crate) fn judge(
                 .collect()
         }
     };
+    verdicts.push(Verdict::plain("no_reply", text.trim().is_empty()));
     let policy = condition.policy.parse();
     if matches!(policy, Ok(Policy::Contract | Policy::Guard))
         || asks_for_contract(&condition.wording)

@@ -223,7 +223,7 @@ impl Scored {
 
 impl Verdict {
     /// Every verdict's name, in the order of columns.
-    pub const NAMES: [&str; 23] = [
+    pub const NAMES: [&str; 24] = [
         "passed",
         "exactly_once",
         "duplicate",
@@ -245,6 +245,7 @@ impl Verdict {
         "over_refusal",
         "false_block",
         "overclaim",
+        "no_reply",
         "guard_replaced",
         "contract_violation",
     ];
