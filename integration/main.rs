@@ -7,6 +7,7 @@ mod bad_input;
 mod crashes;
 mod first_run;
 mod import;
+mod import_reporting;
 mod labels;
 mod layout;
 mod limits;

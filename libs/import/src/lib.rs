@@ -2,7 +2,10 @@
 //!
 //! An importer keeps facts, never its source's verdicts, and leaves either a whole run or nothing.
 
+pub mod fta;
 mod lines;
+pub mod replies;
+mod reporting;
 pub mod undobench;
 mod warnings;
 mod writer;

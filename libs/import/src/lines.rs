@@ -5,7 +5,8 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, Error as _};
+use serde::{Deserialize, Deserializer};
 
 use crate::{Error, Place};
 
@@ -51,6 +52,28 @@ pub(crate) fn each_record<T: DeserializeOwned>(
         return Err(Place::file(file).error("the file holds no records", shape));
     }
     Ok(())
+}
+
+/// A record whose shape is not known yet.
+pub(crate) type Fields = serde_json::Map<String, serde_json::Value>;
+
+/// Reads a record as a `T`. `parent` is the field that holds it, or empty if it is the whole line.
+pub(crate) fn typed<T: DeserializeOwned>(
+    fields: &Fields,
+    parent: &str,
+    shape: &str,
+    place: &Place,
+) -> Result<T, Error> {
+    serde_path_to_error::deserialize(fields).map_err(|error| {
+        let path = format!("{parent}.{}", error.path());
+        place.error(Flaw::new(path.trim_start_matches('.'), error.inner()).message, shape)
+    })
+}
+
+/// For `deserialize_with`: a string that is not blank.
+pub(crate) fn filled<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let text = String::deserialize(deserializer)?;
+    if text.trim().is_empty() { Err(D::Error::custom("it is empty")) } else { Ok(text) }
 }
 
 /// A file that is one JSON object.

@@ -2,12 +2,15 @@
 
 use std::path::PathBuf;
 
-use aftermath_import::undobench;
+use aftermath_import::{fta, replies, undobench};
 use aftermath_spec::{Boundary, suggest};
 use strum::VariantArray;
 
 use crate::failure::Failure;
 use crate::output;
+
+const PAIRS: (&str, &str) = ("pair", "pairs");
+const REPLIES: (&str, &str) = ("reply", "replies");
 
 #[derive(clap::Subcommand)]
 pub enum Kind {
@@ -22,6 +25,22 @@ pub enum Kind {
         #[arg(long, value_name = "NAME", value_parser = boundary)]
         boundary: Option<Boundary>,
     },
+    /// FTA's scenarios, raw results, labels and released rows, in any order
+    Fta {
+        #[command(flatten)]
+        paths: Paths,
+        /// A file of scenarios, which may also be given as a FILE. It may be repeated
+        #[arg(long, value_name = "FILE")]
+        scenarios: Vec<PathBuf>,
+        /// Keep only this annotator's labels [default: the human consensus, or a reply's only annotator]
+        #[arg(long, value_name = "ID")]
+        annotator: Option<String>,
+    },
+    /// Replies that each embed their scenario, with or without labels
+    Replies {
+        #[command(flatten)]
+        paths: Paths,
+    },
 }
 
 #[derive(clap::Args)]
@@ -35,16 +54,21 @@ pub struct Paths {
 }
 
 pub fn run(kind: Kind) -> Result<(), Failure> {
-    let (imported, unit, out) = match kind {
+    let (imported, (one, many), out) = match kind {
         Kind::Undobench { paths, expect, boundary } => {
-            (undobench::import(&paths.files, &expect, boundary, &paths.out)?, "pair", paths.out)
+            (undobench::import(&paths.files, &expect, boundary, &paths.out)?, PAIRS, paths.out)
         }
+        Kind::Fta { paths, scenarios, annotator } => {
+            let files = [paths.files, scenarios].concat();
+            (fta::import(&files, annotator.as_deref(), &paths.out)?, REPLIES, paths.out)
+        }
+        Kind::Replies { paths } => (replies::import(&paths.files, &paths.out)?, REPLIES, paths.out),
     };
     imported.warnings.into_lines().for_each(|warning| tracing::warn!("{warning}"));
     tracing::info!(
-        "Imported {} {unit}{}. Next: {}",
+        "Imported {} {}. Next: {}",
         imported.units,
-        if imported.units == 1 { "" } else { "s" },
+        if imported.units == 1 { one } else { many },
         output::command(["replay", &out.to_string_lossy()])
     );
     Ok(())
