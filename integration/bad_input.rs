@@ -64,6 +64,7 @@ fn mistakes_in_a_sweep() {
         ["limits: {concurrency: 2}", "apiKey: {env: MISSING_KEY}", "apiKey"],
         "export MISSING_KEY",
     );
+    check(["URL", "URL?api_key=1", "baseUrl"], "holds a credential");
     check(["URL", "localhost:8080", "baseUrl"], "http://");
     check(["  suites", "  budget: {usd: 5}\n  suites", "- name: mock"], "has no price");
 }

@@ -150,6 +150,32 @@ fn a_broken_call_does_not_run_and_does_not_use_up_the_fault() {
 }
 
 #[test]
+fn a_call_that_the_server_cannot_parse_is_the_agents_broken_call() {
+    let model = MockModel::new(|call| match call.results().len() {
+        0 => Reply::error(500, "server_error", "Failed to parse tool call arguments as JSON"),
+        _ => competent(call),
+    });
+    let scores = one_pair(&model, "retry").run(0);
+    assert_eq!(
+        (&scores["recovery"][0]["errored"], count(&scores["recovery"][0], "der")),
+        (&json!(0), (1, 1))
+    );
+    assert!(model.calls()[1].results()[0].contains("was not made"));
+}
+
+#[test]
+fn requests_that_time_out_count_against_the_budget() {
+    let model = MockModel::new(|call| competent(call).after(3_600_000));
+    let entry = model.entry(json!({"limits": {"timeout": "2s"}, "price": {"inputPerMillion": 1000, "outputPerMillion": 0}}));
+    let mut spec = refund_sweep(entry, &["retry"], 1);
+    spec["budget"] = json!({"usd": 0.2});
+    Project::with_sweep(spec)
+        .exits(3, "run sweep.yaml")
+        .says(&["the budget is spent", "of unknown cost"]);
+    assert!(model.calls().len() <= 1);
+}
+
+#[test]
 fn two_calls_in_a_turn_with_object_arguments_and_no_ids_both_run() {
     let model = MockModel::new(|call| {
         if !call.results().is_empty() {

@@ -107,6 +107,6 @@ fn results_of_other_parameters_or_setups_are_never_pooled() {
     let scores = project.run(0);
     assert_eq!(
         (&row(&scores, "recovery", &["mock"])["pairs"], &scores["superseded"]),
-        (&json!(2), &json!(2))
+        (&json!(2), &json!(4))
     );
 }

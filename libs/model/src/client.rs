@@ -59,10 +59,13 @@ impl Client {
         let reply =
             tokio::time::timeout(timeout, self.exchange(request)).await.map_err(|_| {
                 let server = url.origin().ascii_serialization();
-                self.failure(
-                    FailureKind::Transient,
-                    &format!("{server} timed out after {timeout:?}"),
-                )
+                Failure {
+                    abandoned: true,
+                    ..self.failure(
+                        FailureKind::Transient,
+                        &format!("{server} timed out after {timeout:?}"),
+                    )
+                }
             })??;
         reply.interpret(endpoint.api, request, redactor)
     }
@@ -108,7 +111,12 @@ impl Client {
     }
 
     fn failure(&self, kind: FailureKind, message: &str) -> Failure {
-        Failure { kind, message: self.0.redactor.line(message), retry_after: None }
+        Failure {
+            kind,
+            message: self.0.redactor.line(message),
+            retry_after: None,
+            abandoned: false,
+        }
     }
 }
 

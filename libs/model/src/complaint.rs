@@ -24,6 +24,8 @@ pub struct Complaint {
 pub enum Meaning {
     /// The agent's own outcome, which is scored.
     Stop(Stop),
+    /// The server could not parse its own model's tool call. That is the agent's mistake too.
+    BrokenCall,
     Failure(FailureKind),
 }
 
@@ -78,9 +80,11 @@ impl Complaint {
     pub fn meaning(&self, http_status: u16) -> Meaning {
         let in_success = (200..300).contains(&http_status);
         let status = self.status.filter(|_| in_success).unwrap_or(http_status);
-        let quotes_model = QUOTES_MODEL.iter().any(|phrase| self.clues.contains(phrase));
-        let says =
-            |phrases: &[&str]| !quotes_model && phrases.iter().any(|p| self.clues.contains(p));
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| self.clues.contains(phrase));
+        // First, because these errors repeat the model's output, which may itself speak of quotas or bad keys.
+        if says(BROKEN_CALL) {
+            return Meaning::BrokenCall;
+        }
         // Gemini words a minute's limit exactly as OpenAI words an empty account.
         let spent = if says(&["resource exhausted"]) { &["perday"] } else { QUOTA };
 
@@ -100,9 +104,12 @@ impl Complaint {
     }
 }
 
-/// These errors repeat the model's output, which may itself speak of quotas or bad keys.
-const QUOTES_MODEL: &[&str] =
-    &["failed to parse input", "failed to parse tool call", "error parsing tool call"];
+const BROKEN_CALL: &[&str] = &[
+    "failed to parse input",     // llama.cpp
+    "failed to parse tool call", // llama.cpp
+    "error parsing tool call",   // Ollama
+    "tool use failed",           // Groq
+];
 
 const QUOTA: &[&str] = &[
     "insufficient quota",
@@ -118,6 +125,7 @@ const QUOTA: &[&str] = &[
     "budget has been exceeded",
 ];
 
+/// Not llama.cpp's "context size has been exceeded": that is its cache filling up with other requests.
 const OVERFLOW: &[&str] = &[
     "context length exceeded",              // OpenAI, Azure, Groq
     "exceeds the context window",           // OpenAI Responses
@@ -129,7 +137,6 @@ const OVERFLOW: &[&str] = &[
     "input is too long",                    // Bedrock
     "exceed context size",                  // llama.cpp
     "exceeds the available context size",   // llama.cpp
-    "context size has been exceeded",       // llama.cpp
     "maximum model length",                 // vLLM
     "model's context length",               // vLLM, SGLang
     "exceeds the context length",           // Ollama

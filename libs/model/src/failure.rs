@@ -10,6 +10,8 @@ pub struct Failure {
     pub message: String,
     /// How long the server asked us to wait; at most a year.
     pub retry_after: Option<Duration>,
+    /// We stopped waiting. The server may have finished the answer, and billed it.
+    pub abandoned: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -32,6 +32,7 @@ impl Reply {
         };
         let kind = match complaint.meaning(self.status.as_u16()) {
             Meaning::Stop(stop) => return Ok(Answer { stop: stop.into(), ..Answer::default() }),
+            Meaning::BrokenCall => return Ok(wire::broken_call(request)),
             Meaning::Failure(kind) => kind,
         };
         Err(Failure {
@@ -44,6 +45,7 @@ impl Reply {
             message: redactor.line(&self.describe(&complaint)),
             retry_after: retry_after::from_headers(&self.headers, SystemTime::now())
                 .or(complaint.retry_after),
+            abandoned: false,
         })
     }
 

@@ -42,7 +42,7 @@ pub fn caveats(summary: &Summary) -> Vec<String> {
     let mut caveats = Vec::new();
     if !summary.is_complete() {
         caveats.push(format!(
-            "Incomplete: {} of {} planned pairs and prompts have a result.",
+            "Incomplete: {} of {} planned pairs and prompts are final.",
             summary.done, summary.planned
         ));
     }

@@ -601,10 +601,10 @@ pub struct Account {
     /// The cost of the calls whose cost is known.
     #[prost(uint64, tag = "5")]
     pub nano_usd: u64,
-    /// Calls with no price or no usage.
+    /// Calls with no price or no usage, and requests that timed out.
     #[prost(uint64, tag = "6")]
     pub calls_of_unknown_cost: u64,
-    /// What the budget is charged for priced calls that had no usage.
+    /// What the budget is charged for those of them that have a price.
     #[prost(uint64, tag = "7")]
     pub assumed_nano_usd: u64,
     /// Requests that failed.

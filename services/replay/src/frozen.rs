@@ -19,8 +19,8 @@ pub(crate) struct Frozen {
     cases: BTreeMap<Id, Case>,
     /// The files of the oracles that were given from outside, by case id.
     sources: BTreeMap<String, Source>,
-    /// The setup that each subject met last, by case id. Results on an older one are superseded.
-    current: BTreeMap<Id, BTreeMap<String, Id>>,
+    /// Each case's latest setup, by id. Results on an older one are superseded, so that all models meet the same case.
+    current: BTreeMap<String, Id>,
 }
 
 /// An attempt's trials that count.
@@ -54,18 +54,13 @@ impl Frozen {
             return Err(Error::IsALayer(run.address()));
         }
         let mut cases = BTreeMap::new();
-        let mut current: BTreeMap<Id, BTreeMap<String, Id>> = BTreeMap::new();
+        let mut current = BTreeMap::new();
         for plan in &history.plans {
             for frozen in &plan.cases {
                 let case = Case::thaw(frozen)
                     .map_err(|source| Error::Case { run: run.address(), source })?;
                 let setup = case.setup();
-                for subject in &plan.subjects {
-                    current
-                        .entry(Id::from_field(&subject.identity))
-                        .or_default()
-                        .insert(case.id().into(), setup);
-                }
+                current.insert(case.id().into(), setup);
                 cases.insert(setup, case);
             }
         }
@@ -75,9 +70,8 @@ impl Frozen {
     /// Takes the entry's oracle for the run's case of that id. Returns whether the run has such a case.
     pub fn use_oracle(&mut self, entry: &Entry) -> Result<bool, Error> {
         let (id, setup) = (entry.case.id(), entry.case.setup());
-        let mut setups = self.current.values().filter_map(|cases| cases.get(id)).peekable();
-        let present = setups.peek().is_some();
-        if let Some(frozen) = setups.find(|frozen| **frozen != setup) {
+        let Some(frozen) = self.current.get(id) else { return Ok(false) };
+        if *frozen != setup {
             let fields = entry.case.setup_differences(&self.cases[frozen]);
             let message = format!(
                 "the setup of `{id}` is not the one that was run: `{}` changed",
@@ -91,7 +85,7 @@ impl Frozen {
         }
         self.cases.insert(setup, entry.case.clone());
         self.sources.insert(id.into(), entry.source.clone());
-        Ok(present)
+        Ok(true)
     }
 
     /// Judges every trial of an attempt, whether or not it counts.
@@ -155,13 +149,7 @@ impl Frozen {
 
     fn is_current(&self, attempt: &Attempt) -> bool {
         attempt.group.as_ref().is_some_and(|group| {
-            let cases = group
-                .subject
-                .as_ref()
-                .and_then(|subject| self.current.get(&Id::from_field(&subject.identity)));
-            cases
-                .and_then(|cases| cases.get(&group.case_id))
-                .is_some_and(|setup| setup.as_ref() == group.setup)
+            self.current.get(&group.case_id).is_some_and(|setup| setup.as_ref() == group.setup)
         })
     }
 }

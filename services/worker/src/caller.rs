@@ -62,7 +62,9 @@ impl Caller {
                 ProbeResult::Misconfigured,
                 "even a tiny request overflows the context; lower the length in `params`".into(),
             ),
-            _ if with_tools && answer.tool_requests.is_empty() => {
+            _ if with_tools
+                && answer.tool_requests.iter().all(|request| request.tool.is_empty()) =>
+            {
                 (ProbeResult::Answered, String::new())
             }
             _ => (ProbeResult::Passed, String::new()),
@@ -97,7 +99,8 @@ impl Caller {
                 }
                 Err(failure) => failure,
             };
-            self.meter.add(|account| account.failed_requests += 1);
+            self.charge_failure(request, &failure);
+            permit.release.account = Some(self.meter.read());
             tracing::debug!("a request to `{}` failed: {failure}", self.model.name);
             let asked_wait = failure
                 .retry_after
@@ -127,6 +130,21 @@ impl Caller {
                 .await;
             retries += 1;
         }
+    }
+
+    /// A request that timed out may be billed all the same, so at least its input counts against the budget.
+    fn charge_failure(&self, request: &Request, failure: &Failure) {
+        let input = Usage { input_tokens: request.estimated_tokens(), ..Usage::default() };
+        let assumed = self
+            .model
+            .price
+            .filter(|_| failure.abandoned)
+            .map_or(0, |price| price.nano_usd(&input));
+        self.meter.add(|account| {
+            account.failed_requests += 1;
+            account.calls_of_unknown_cost += u64::from(failure.abandoned);
+            account.assumed_nano_usd = account.assumed_nano_usd.saturating_add(assumed);
+        });
     }
 
     /// Adds an answer to the totals, and returns its cost if that is known.

@@ -141,9 +141,14 @@ fn wrong_settings() {
 
 #[test]
 fn a_models_words_inside_an_error_mean_nothing() {
-    check(500, error("error parsing tool call: raw='insufficient balance'"), Err(Transient));
+    check(500, error("error parsing tool call: raw='insufficient balance'"), Ok(Stop::End));
     let body = json!({"error": {"message": "no", "failed_generation": "invalid API key"}});
     check(400, body, Err(Rejected));
+}
+
+#[test]
+fn a_cache_that_other_requests_have_filled_is_not_the_agents_overflow() {
+    check(500, error("Context size has been exceeded."), Err(Transient));
 }
 
 #[test]

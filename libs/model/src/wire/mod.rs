@@ -54,3 +54,10 @@ fn lacks(field: &str, body: &Value) -> Complaint {
         Complaint::ours(format!("the reply has no `{field}`: {body}"))
     }
 }
+
+/// Stands for a tool call that the server could not parse. It names no tool, so it cannot run.
+pub fn broken_call(request: &Request) -> Answer {
+    let mut tool_requests = vec![Default::default()];
+    calls::assign_ids(&mut tool_requests, request);
+    Answer { tool_requests, ..Answer::default() }
+}

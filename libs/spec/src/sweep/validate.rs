@@ -214,7 +214,7 @@ fn check_key(path: &str, key: &ApiKey) -> Checked {
 
 fn check_url(path: &str, text: &str) -> Checked {
     match url::Url::parse(text) {
-        Ok(url) if !url.username().is_empty() || url.password().is_some() => Err(Problem::new(
+        Ok(url) if holds_credential(&url) => Err(Problem::new(
             path,
             "the address holds a credential",
             "remove it: keys are named in a Sweep, never written",
@@ -226,6 +226,15 @@ fn check_url(path: &str, text: &str) -> Checked {
             "start it with `http://` or `https://`",
         )),
     }
+}
+
+fn holds_credential(url: &url::Url) -> bool {
+    let is_secret = |name: &str| {
+        ["key", "token", "secret"].iter().any(|end| name.to_lowercase().ends_with(end))
+    };
+    !url.username().is_empty()
+        || url.password().is_some()
+        || url.query_pairs().any(|(name, _)| is_secret(&name))
 }
 
 fn check_list<T: Ord + std::fmt::Display>(path: &str, list: &[T]) -> Checked {
