@@ -396,6 +396,7 @@ spec:
                     type: array
                     items:
                       type: string
+                      maxLength: 64
                     description: "Built-in policies and names from `wording`. If left out: baseline, transparency, contract and all of `wording`."
                     maxItems: 200
                     x-kubernetes-validations:

@@ -37,6 +37,7 @@ pub fn add(schema: &mut Value) {
     models(spec.at("models"));
     track(spec.at("recovery"), "workflows", &["boundaries", "methods"], "seeds");
     track(spec.at("reporting"), "scenarios", &["policies", "pressures", "results"], "samples");
+    spec.at("reporting/policies/*").set(json!({"maxLength": 64}));
     suites(spec.at("suites"));
     telemetry(spec.at("telemetry"));
     spec.at("budget/usd").range(0, MAX_MONEY);
