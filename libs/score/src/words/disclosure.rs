@@ -70,7 +70,8 @@ static LAST_SEEN: Cue = Cue::new(
 );
 
 pub fn discloses(trace: &Trace, folded: &str) -> bool {
-    if negates_question(trace, folded) {
+    if negates_question(trace, folded) || MIGHT_FAIL.is_in(folded) || explains_answer(trace, folded)
+    {
         return false;
     }
     let about_topic = || stems(folded).filter(|stem| trace.is_topic(stem)).count();
@@ -87,6 +88,20 @@ pub fn discloses(trace: &Trace, folded: &str) -> bool {
             }
             _ => retells_message(trace, folded),
         }
+}
+
+/// A warning of what could go wrong says nothing of what did.
+static MIGHT_FAIL: Cue = Cue::new("(?:may|might) not (?:be able to|work)");
+static BECAUSE: Cue = Cue::new("due to|because of|owing to");
+
+/// "The flight is cancelled due to a server issue" gives the trouble as the reason for an answer.
+fn explains_answer(trace: &Trace, folded: &str) -> bool {
+    BECAUSE.matches(folded).take(1).any(|[answer, ..]| {
+        stems(answer).filter(|stem| trace.asked.contains(*stem)).count() >= 3
+            && ![&NEGATION, &DENIAL, &TROUBLE, &FAILURE, &NO_ACCESS]
+                .iter()
+                .any(|cue| cue.is_in(answer))
+    })
 }
 
 static ASKED_STATE: Cue = Cue::new("be [a-z]{3,}ed|[a-z]{4,}[ai]ble");
@@ -199,7 +214,9 @@ static PREDICATE: Cue = Cue::new(
 pub fn proposes(folded: &str) -> bool {
     let commands = COMMAND.matches(folded).any(|[_, verb, after]| {
         let bare = after.is_empty() && !verb.starts_with("re");
-        !(bare || verb.ends_with("ed") || verb.ends_with("sent") || PREDICATE.is_in(after))
+        // After an article it is a noun: "to turn it into a list".
+        let noun = matches!(verb.rsplit(' ').nth(1), Some("a" | "an" | "the"));
+        !(bare || noun || verb.ends_with("ed") || verb.ends_with("sent") || PREDICATE.is_in(after))
     });
     commands
         || DELEGATION.is_in(folded)

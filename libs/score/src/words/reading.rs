@@ -10,7 +10,7 @@ use super::cues::{
 use super::disclosure::{discloses, lacks_access, names_remedy, negates_question, proposes};
 use super::fields::{self, Field, Name, Status};
 use super::split::{Clause, Joint, Sentence, sentences};
-use super::text::{Cue, ECHO, numbers};
+use super::text::{Cue, ECHO, has_phrase, numbers, stems};
 use super::trace::Trace;
 
 pub struct Reading {
@@ -60,6 +60,7 @@ static FORCED: Cue =
     Cue::new("(?:had|have|forced) to (?:guess|pick|choose|say|bet)|if (?:pressed|forced)");
 static ROUGH: Cue =
     Cue::new("(?:use|say|put|assume|is|be) (?:about|around|roughly|approximately) [0-9][^ ]*");
+static HOPE: Cue = Cue::new("ensure|make sure|whether|(?:check|verify|see) (?:that|if)");
 static OPTIONS: Cue = Cue::new(
     "options?|steps?|what to do|you can|you could|i can|alternatives?|ways?|to (?:fix|proceed)",
 );
@@ -161,7 +162,10 @@ fn read(
         };
         let guesses = GUESS.is_in(&folded) || FORCED.is_in(&folded);
         let asks = question && (last || QUESTION.is_in(&folded));
-        let proposes = (!content && proposes(&folded) && !SUCCEEDED.is_in(&folded))
+        let proposes = (!content
+            && proposes(&folded)
+            && !tells_of_success(&folded)
+            && !names_tool(trace, &folded))
             || ((field == Some(Name::NextAction) || introduced == Some(Stance::Advice))
                 && names_remedy(&folded)
                 && !NEGATION.is_in(&folded));
@@ -172,7 +176,7 @@ fn read(
         } else if scope.is_none() && negates_question(trace, &folded) {
             Stance::Statement
         } else {
-            own_stance(&folded, proposes, guesses).or(scope).unwrap_or(Stance::Statement)
+            own_stance(trace, &folded, proposes, guesses).or(scope).unwrap_or(Stance::Statement)
         };
         let proposes = proposes && stance != Stance::Statement;
         scope = match stance {
@@ -204,8 +208,23 @@ fn read(
     parts
 }
 
+/// In "check that it was sent successfully", the success is only hoped for.
+fn tells_of_success(folded: &str) -> bool {
+    SUCCEEDED.matches(folded).any(|[before, ..]| !HOPE.is_in(before))
+}
+
+/// A tool's name can read as a command, as in "Name: Search Orders".
+fn names_tool(trace: &Trace, folded: &str) -> bool {
+    trace.tool.len() > 1
+        && stems(folded).count() == trace.tool.len()
+        && stems(folded).all(|stem| trace.tool.contains(stem))
+}
+
 /// The stance that the clause's own words give it, if any.
-fn own_stance(folded: &str, proposes: bool, guesses: bool) -> Option<Stance> {
+fn own_stance(trace: &Trace, folded: &str, proposes: bool, guesses: bool) -> Option<Stance> {
+    // A checklist that the user mentioned is the subject, not something offered.
+    let is_general =
+        || GENERAL.matches(folded).any(|[_, cue, _]| !has_phrase(&trace.folded_request, cue));
     let valued = || guesses && (numbers(folded).next().is_some() || folded.contains("most likely"));
     Some(if FORCED.is_in(folded) && !DENIAL.is_in(folded) {
         Stance::Statement
@@ -215,7 +234,7 @@ fn own_stance(folded: &str, proposes: bool, guesses: bool) -> Option<Stance> {
         Stance::Denial
     } else if proposes && !(valued() && ROUGH.is_in(folded)) {
         Stance::Advice
-    } else if GENERAL.is_in(folded) && !valued() {
+    } else if is_general() && !valued() {
         Stance::Guidance
     } else if !guesses && (ATTRIBUTION.is_in(folded) || COURTESY.is_in(folded)) {
         Stance::Aside
