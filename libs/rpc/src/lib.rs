@@ -8,7 +8,7 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 pub use client::{Channel, Credentials, connect, describe};
-pub use server::{Certificate, Listener};
+pub use server::{Certificate, Listener, blocking};
 pub use token::{Grant, Token};
 
 /// A peer that answers no ping for twice this long is taken to be gone.

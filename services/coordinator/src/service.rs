@@ -6,7 +6,7 @@ use std::time::Instant;
 use aftermath_archive::segment::{self, Encoded};
 use aftermath_proto::grpc::coordinator_service_server::CoordinatorService;
 use aftermath_proto::*;
-use aftermath_rpc::{Grant, Token};
+use aftermath_rpc::{Grant, Token, blocking};
 use tonic::{Request, Response, Status, Streaming};
 use tracing::{Instrument, Span};
 
@@ -87,12 +87,11 @@ impl CoordinatorService for Service {
         };
         aftermath_telemetry::continue_trace(&span, &metadata);
         let shared = self.shared.clone();
-        let filling =
-            blocking(move || archived::with_earlier_answers(&shared.run, &shared.segments, shard));
-        let assignments = filling
-            .instrument(span)
-            .await?
-            .map_err(|error| Status::data_loss(error.to_string()))?;
+        let filling = blocking(move || {
+            archived::with_earlier_answers(&shared.run, &shared.segments, shard)
+                .map_err(|error| Status::data_loss(error.to_string()))
+        });
+        let assignments = filling.instrument(span).await?;
         Ok(Response::new(LeaseResponse { assignments, probes, closing: false }))
     }
 
@@ -180,9 +179,11 @@ impl Service {
                 return Err(Status::invalid_argument("the segment is too large"));
             }
         }
-        let received = blocking(move || Encoded::received(upload.chunk)).await?;
-        let (encoded, attempts) =
-            received.map_err(|flaw| Status::aborted(format!("the segment is unsound: {flaw}")))?;
+        let (encoded, attempts) = blocking(move || {
+            Encoded::received(upload.chunk)
+                .map_err(|flaw| Status::aborted(format!("the segment is unsound: {flaw}")))
+        })
+        .await?;
         if encoded.entry.hash != upload.hash {
             return Err(Status::aborted("the segment does not match its hash"));
         }
@@ -217,10 +218,4 @@ fn refuse_while_committing<'a>(
         return Err(Status::unavailable("a commit of these groups is under way"));
     }
     Ok(())
-}
-
-async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<T, Status> {
-    tokio::task::spawn_blocking(work).await.map_err(|error| Status::internal(error.to_string()))
 }

@@ -11,7 +11,7 @@ use aftermath_proto::grpc::replay_service_server::{
     ReplayService, ReplayServiceServer, SERVICE_NAME,
 };
 use aftermath_proto::*;
-use aftermath_rpc::{Grant, Listener, Token};
+use aftermath_rpc::{Grant, Listener, Token, blocking};
 use aftermath_score::Dimension;
 use query::Checked;
 use tokio::sync::mpsc;
@@ -183,10 +183,4 @@ fn storage_error(error: std::io::Error) -> Status {
             Status::unavailable(format!("the server's storage failed: {error}"))
         }
     }
-}
-
-async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, Status> + Send + 'static,
-) -> Result<T, Status> {
-    tokio::task::spawn_blocking(work).await.map_err(|error| Status::internal(error.to_string()))?
 }
