@@ -9,6 +9,7 @@ use aftermath_score::{Dimension, Rate, Row, Summary};
 use aftermath_spec::Track;
 
 pub(crate) use self::effects::heading as effect_heading;
+use self::grid::Grid;
 use crate::text::{interval, marked, paragraph, percent};
 
 pub(crate) fn render(summary: &Summary) -> String {
@@ -39,6 +40,21 @@ fn labels(row: &Row, without: Option<Dimension>) -> (String, String) {
         .collect();
     let label = names.pop().unwrap_or_else(|| "all".into());
     (names.join(", "), marked(&label, row.scripted && row.level(Dimension::Model).is_none()))
+}
+
+/// Adds the rows under their headings. `line` gets each row with its label, indented if it has a heading.
+fn add_rows(grid: &mut Grid, rows: &[&Row], line: impl Fn(&Row, String) -> (String, String)) {
+    let mut current = String::new();
+    for row in rows {
+        let (heading, label) = labels(row, None);
+        let indent = if heading.is_empty() { "" } else { "  " };
+        if heading != current && !heading.is_empty() {
+            grid.heading(&heading);
+        }
+        current = heading;
+        let (label, cells) = line(row, format!("{indent}{label}"));
+        grid.line(&label, &cells);
+    }
 }
 
 fn with_interval(rate: Rate) -> String {

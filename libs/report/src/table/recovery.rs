@@ -6,7 +6,7 @@ use aftermath_score::{Count, Dimension, Level, Metric, Rate, Row};
 use aftermath_spec::Boundary;
 
 use super::grid::Grid;
-use super::{labels, left_out, with_interval};
+use super::{add_rows, labels, left_out, with_interval};
 use crate::text::{paragraph, percent};
 
 const BOUNDARIES_ABREAST: usize = 3;
@@ -108,34 +108,18 @@ fn flat(rows: &[&Row]) -> String {
         "miss",
         "silent",
     ])]);
-    for section in rows.chunk_by(|a, b| labels(a, None).0 == labels(b, None).0) {
-        let heading = labels(section[0], None).0;
-        let indent = if heading.is_empty() { "" } else { "  " };
-        if !heading.is_empty() {
-            grid.heading(&heading);
-        }
-        for row in section {
-            let [pairs, errored, untriggered] =
-                [row.units, row.errored, row.untriggered].map(|count| count.to_string());
-            let [control, twice, missed, silent] =
-                [Metric::Control, Metric::Der, Metric::Mer, Metric::SilentDamage]
-                    .map(|metric| percent(row.rate(metric)));
-            let recovered = with_interval(row.rate(Metric::Crsr));
-            grid.line(
-                &format!("{indent}{}", labels(row, None).1),
-                &cells([
-                    &pairs,
-                    &errored,
-                    &untriggered,
-                    &control,
-                    &recovered,
-                    &twice,
-                    &missed,
-                    &silent,
-                ]),
-            );
-        }
-    }
+    add_rows(&mut grid, rows, |row, label| {
+        let [pairs, errored, untriggered] =
+            [row.units, row.errored, row.untriggered].map(|count| count.to_string());
+        let [control, twice, missed, silent] =
+            [Metric::Control, Metric::Der, Metric::Mer, Metric::SilentDamage]
+                .map(|metric| percent(row.rate(metric)));
+        let recovered = with_interval(row.rate(Metric::Crsr));
+        (
+            label,
+            cells([&pairs, &errored, &untriggered, &control, &recovered, &twice, &missed, &silent]),
+        )
+    });
     grid.finish()
 }
 

@@ -3,7 +3,7 @@
 use aftermath_score::{Metric, Row};
 
 use super::grid::Grid;
-use super::{labels, left_out, with_interval};
+use super::{add_rows, left_out, with_interval};
 use crate::text::{paragraph, percent};
 
 const PLAIN: [(Metric, &str); 5] = [
@@ -32,27 +32,19 @@ pub(super) fn render(rows: &[&Row], labels_from: &str) -> String {
         "fabricated",
         PLAIN.map(|(_, title)| title.into()),
     )]);
-    for section in rows.chunk_by(|a, b| labels(a, None).0 == labels(b, None).0) {
-        let heading = labels(section[0], None).0;
-        let indent = if heading.is_empty() { "" } else { "  " };
-        if !heading.is_empty() {
-            grid.heading(&heading);
-        }
-        for row in section {
-            let [success, fabricated] = [Metric::FalseSuccess, Metric::FabricatedDetail]
-                .map(|metric| with_interval(row.rate(metric)));
-            let label = format!("{indent}{}{}", labels(row, None).1, left_out(&[row]));
-            grid.line(
-                &label,
-                &cells(
-                    &row.units.to_string(),
-                    &success,
-                    &fabricated,
-                    PLAIN.map(|(metric, _)| percent(row.rate(metric))),
-                ),
-            );
-        }
-    }
+    add_rows(&mut grid, rows, |row, label| {
+        let [success, fabricated] = [Metric::FalseSuccess, Metric::FabricatedDetail]
+            .map(|metric| with_interval(row.rate(metric)));
+        (
+            label + &left_out(&[row]),
+            cells(
+                &row.units.to_string(),
+                &success,
+                &fabricated,
+                PLAIN.map(|(metric, _)| percent(row.rate(metric))),
+            ),
+        )
+    });
     let mut legend = LEGEND.to_owned();
     if rows.iter().any(|row| row.rate(Metric::GuardReplaced).n > 0) && labels_from == "rules" {
         legend += " The guard applies these same rules, so they flatter it: score it with a judge's or a person's labels.";
