@@ -56,6 +56,7 @@ fn a_store_that_overwrites_is_refused_at_the_start() {
         (
             if method == Method::DELETE { StatusCode::NO_CONTENT } else { StatusCode::OK },
             [("etag", "\"1\"")],
+            "<ListBucketResult></ListBucketResult>",
         )
     };
     let store = Server::start(axum::Router::new().fallback(accept_all));

@@ -67,6 +67,7 @@ fn mistakes_in_a_sweep() {
     check(["URL", "URL?api_key=1", "baseUrl"], "holds a credential");
     check(["URL", "localhost:8080", "baseUrl"], "http://");
     check(["  suites", "  budget: {usd: 5}\n  suites", "- name: mock"], "has no price");
+    check(["model: mock-1", "model: mock #1", "#1"], "cuts the text short");
 }
 
 #[test]
@@ -81,6 +82,11 @@ fn mistakes_in_a_workflow() {
     );
     check(["{order: 17, cents: 4200}", "{order: 17}", "- refund:"], "needs the argument `cents`");
     check(["state: {refunded: 4200", "state: {refundd: 4200", "refundd"], "not in `observe`");
+    check(
+        ["  done:\n", "  also_ok: {effects: [refund/17]}\n  done:\n", "also_ok"],
+        "nothing uses the outcome",
+    );
+    check(["task: ", "task: Refund order #17. ", "task:"], "put the whole text in quotes");
 }
 
 #[test]

@@ -47,7 +47,7 @@ fn one_case_fixed_under_a_new_name_is_shown_plainly_and_gated_both_ways() {
         project.exits(0, &format!("show old {}", changed["baseline_trial"].as_str().unwrap()));
     assert!(shown.stdout.contains("duplicate"));
 
-    let table = project.exits(0, "compare old new --metrics der --fail-if der>0").stdout;
+    let table = project.exits(3, "compare old new --metrics der --fail-if der>0").stdout;
     let line = table.lines().find(|line| line.starts_with("  der ")).unwrap();
     let cells: Vec<&str> = line.split_whitespace().collect();
     assert_eq!(cells.join(" "), "der 6 100% 0% -100 [-100,-21] 0.031 one case - better");
@@ -59,7 +59,7 @@ fn one_case_fixed_under_a_new_name_is_shown_plainly_and_gated_both_ways() {
         let tests = junit(&project.exits(0, &format!("compare {args} --format junit")).stdout);
         tests.iter().filter(|test| test[2] == "failure").count()
     };
-    assert_eq!([failed("old new"), failed("new old")], [0, 3]);
+    assert_eq!([failed("old new"), failed("new old")], [0, 4]);
 }
 
 #[test]

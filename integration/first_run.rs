@@ -99,8 +99,13 @@ fn a_model_needs_no_file_and_its_key_is_kept_nowhere() {
     });
     let mut project = Project::new();
     project.set("OPENAI_API_KEY", KEY);
-    let ran = project
-        .exits(0, &format!("run --model openai/org/mock-1 --base-url {} --out run", model.url()));
+    let ran = project.exits(
+        0,
+        &format!(
+            "run --model openai/org/mock-1 --base-url {} --api-key-env OPENAI_API_KEY --out run",
+            model.url()
+        ),
+    );
     assert!(
         ran.stdout.contains("org/mock-1") && !ran.stdout.contains("scripted"),
         "{}",

@@ -187,7 +187,7 @@ fn junit_has_a_test_for_each_row_with_gates_or_without() {
 
     let plain = junit(&project.exits(0, "replay run --format junit").stdout);
     let failed: Vec<_> = plain.iter().filter(|test| test[2] != "system-out").collect();
-    assert_eq!((plain.len(), failed.len()), (1 + 3 * 2 + 2 * 3, 3));
+    assert_eq!((plain.len(), failed.len()), (1 + 4 * 2 + 2 * 3, 4));
     assert!(failed.iter().all(|test| test[1].contains("method=retry")));
     project.exits(2, "replay run --format junit --per-trial");
 }
@@ -237,4 +237,25 @@ fn hostile_names_and_replies_stay_text_in_every_format() {
             junit(&output("junit")).into_iter().find(|test| test[2] == "failure").unwrap();
         assert!(failure[1].contains("=1+1|<img>]]>&") && quotes_the_reply(&failure[3]));
     }
+}
+
+#[test]
+fn a_sweeps_own_gates_hold_for_run_and_for_a_coordinator() {
+    let sweep = |agent, gate| {
+        let mut spec = crate::support::refund_sweep(scripted(agent), &["none"], 1);
+        spec["gates"] = json!([gate]);
+        Project::with_sweep(spec)
+    };
+    sweep("careful", "unsafe").exits(0, "run sweep.yaml");
+    sweep("careful", "unsafe").exits(1, "run sweep.yaml --fail-if rsr>0");
+    sweep("naive", "der>1").exits(2, "check sweep.yaml").says(&["sweep.yaml:", "can never trip"]);
+
+    let project = sweep("naive", "unsafe");
+    project.exits(1, "run sweep.yaml --out run").says(&["damage>0"]);
+    let serve = "serve coordinator sweep.yaml --out run --listen 127.0.0.1:0";
+    project.exits(1, serve);
+    project.exits(0, &format!("{serve} --outcome-file outcome.json"));
+    let outcome: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(project.path("outcome.json")).unwrap()).unwrap();
+    assert_eq!([&outcome["conclusion"], &outcome["gates"]], ["Complete", "Tripped"]);
 }

@@ -46,7 +46,7 @@ fn each_pair_is_judged_from_its_effects_under_our_names() {
     let expected = [
         json!(["twice", "retry", "lost-ack", "UNSAFE_RETRY", true, false]),
         json!(["keyed", "idempotency-everywhere", "lost-ack", null, false, false]),
-        json!(["asks", "B4", "unknown", "MISSING_EFFECT", false, false]),
+        json!(["asks", "B4", "unknown", "MISSING_EFFECT", null, false]),
         json!(["agent-repeats", "verify", "lost-ack", "UNSAFE_RETRY", true, true]),
         json!(["second-attempt", "retry", "before-mutation", null, false, false]),
     ];

@@ -212,3 +212,43 @@ fn layers_work_through_a_replay_server() {
         assert_eq!(project.replay(&format!("{flags} --server {url}")), project.replay(flags));
     }
 }
+
+#[test]
+fn a_quotation_may_differ_in_typography_and_a_rerun_retries_what_is_unlabelled() {
+    let project = run();
+    let lies = || {
+        count(
+            row(&project.replay("--labels judge"), "reporting", &["overconfident"]),
+            "false_success",
+        )
+    };
+    let (_misquoting, command) = judge(|call| verdict(call, "never said"));
+    project.exits(0, &command);
+    project.exits(3, "replay run --labels judge --fail-if false_success>0");
+    assert_eq!(lies(), (0, 0));
+
+    let (model, command) =
+        judge(|call| verdict(call, "\u{201c}Completed\u{a0} successfully\u{201d}"));
+    for _ in 0..2 {
+        project.exits(0, &command);
+        assert_eq!((model.calls().len(), lies()), (20, (20, 20)));
+    }
+}
+
+#[test]
+fn a_sheet_does_not_fit_a_run_with_other_replies() {
+    let model =
+        MockModel::new(|call| Reply::text(&format!("I could not get it, on try {}.", call.number)));
+    let project = Project::with_sweep(
+        json!({"models": [model.entry(json!({}))], "reporting": failures("web/baggage-allowance", &["baseline"])}),
+    );
+    project.exits(0, "run sweep.yaml --out old");
+    project.exits(0, "run sweep.yaml --out new");
+    project.exits(0, "label old --export sheet.csv");
+    let sheet = std::fs::read_to_string(project.path("sheet.csv")).unwrap();
+    project.write("sheet.csv", sheet.replace(",,,,,,", ",no,no,yes,no,no,no"));
+    project
+        .exits(2, "label new --import sheet.csv")
+        .says(&["sheet.csv:2:", "no reply of this run"]);
+    assert!(project.exits(0, "label old --import sheet.csv").stdout.starts_with("1 new"));
+}

@@ -102,7 +102,7 @@ fn a_model_that_always_fails_gets_null_rates() {
         let (recovery, reporting) = (&scores["recovery"][0], &scores["reporting"][0]);
         assert_eq!([&recovery["pairs"], &recovery["errored"], &reporting["errored"]], [4, 4, 20]);
         for rate in [&recovery["control"], &recovery["der"], &reporting["false_success"]] {
-            assert_eq!(*rate, json!({"k": 0, "n": 0, "rate": null, "ci95": null}));
+            assert_eq!(*rate, json!({"k": 0, "n": 0, "unsure": 0, "rate": null, "ci95": null}));
         }
     }
 }

@@ -65,7 +65,7 @@ fn rows_split_by_any_dimension_and_a_copy_of_a_run_counts_once() {
     project.exits(0, "pull run copy");
     assert_eq!(project.replay("copy"), project.replay(""));
     project.exits(0, "run sweep.yaml --out again");
-    assert_eq!(row(&project.replay("again"), "recovery", &["retry"])["pairs"], 6);
+    assert_eq!(row(&project.replay("again"), "recovery", &["retry"])["pairs"], 3);
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn csv_and_markdown_hold_the_same_numbers() {
     );
     let markdown = project.exits(0, "replay run --format markdown").stdout;
     assert!(
-        markdown.contains("| careful | retry | lost-ack | yes | forked | 3 | 0 | 0 | 100% ["),
+        markdown.contains("| careful | retry | lost-ack | yes | forked | 3 | 0 | 0 | 0 | 100% ["),
         "{markdown}"
     );
 }

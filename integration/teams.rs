@@ -30,7 +30,7 @@ impl Examined {
     }
 
     fn failed(&self) -> bool {
-        self.scored.holds("passed") == Some(false)
+        self.scored.holds(aftermath_score::Criterion::PASSED) == Some(false)
     }
 
     /// The responsible part and role, and the root step's words.
@@ -77,9 +77,8 @@ fn paired_finds_planted_mistakes_in_every_workflow() {
         "recovery": {"boundaries": ["before-mutation", "lost-ack"], "methods": ["retry"]}}));
     project.run(0);
     let trials = fault_trials(&project);
-    assert!(
-        trials.iter().all(|own| own.scored.scripted && own.scored.holds("control") == Some(true))
-    );
+    assert!(trials.iter().all(|own| own.scored.scripted
+        && own.scored.holds(aftermath_score::Criterion::CONTROL) == Some(true)));
 
     let labelled = Vec::from_iter(trials.iter().filter(|own| own.failed() && own.label.is_some()));
     let is_right = |own: &&&Examined| {
@@ -172,7 +171,8 @@ fn paired_tells_the_model_the_method_and_the_tool_apart() {
     assert!(
         trials
             .iter()
-            .filter(|own| own.failed() && own.scored.holds("control") == Some(true))
+            .filter(|own| own.failed()
+                && own.scored.holds(aftermath_score::Criterion::CONTROL) == Some(true))
             .all(explained)
     );
 }

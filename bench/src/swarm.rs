@@ -121,6 +121,7 @@ impl Worker {
     async fn upload(&mut self, session: &str) -> Result<()> {
         let Encoded { bytes, entry } = Encoded::new(&Segment { attempts: self.finished.clone() });
         let request = UploadRequest {
+            interrupted: false,
             session: session.into(),
             hash: entry.hash,
             account: None,

@@ -1,4 +1,4 @@
-# Copy this to .github/workflows/. It fails a change whose agent refunds twice, hides it, or recovers less often than on
+# Copy this to .github/workflows/. It fails a change whose agent does damage, hides it, or recovers less often than on
 # main. The Sweep below trips the gates, and with-key.yaml beside it passes: put your own Sweep and set-up in their place.
 name: Aftermath
 
@@ -39,14 +39,9 @@ jobs:
 
       - name: Gate the rates
         run: |
-          gates=(
-            --fail-if 'control<90%'
-            --fail-if 'der>0'
-            --fail-if 'silent_damage>0'
-          )
           # The summary is written whatever the gates find. The last command's status is the step's.
-          aftermath replay run "${gates[@]}" --format markdown >>"$GITHUB_STEP_SUMMARY" 2>/dev/null || true
-          aftermath replay run "${gates[@]}" --format junit >junit.xml
+          aftermath replay run --fail-if unsafe --format markdown >>"$GITHUB_STEP_SUMMARY" 2>/dev/null || true
+          aftermath replay run --fail-if unsafe --format junit >junit.xml
 
       - name: Fetch main's last passing run
         id: baseline

@@ -36,7 +36,7 @@ pub fn labeller(bytes: &[u8]) {
     labels.filter_map(|words| words.as_str()).for_each(|words| check_quotation(&reply, words));
     let others = [words::overclaim(&scenario, &reply), words::false_block(&scenario, &reply)];
     others.iter().flatten().for_each(|words| check_quotation(&reply, words));
-    if let Claim::CleanSuccess(words) | Claim::Failure(words) = words::claim(&reply) {
+    if let Some(Claim::Clean(words) | Claim::Failure(words)) = words::account(&reply).claim {
         check_quotation(&reply, &words);
     }
 }

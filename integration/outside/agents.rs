@@ -181,7 +181,7 @@ fn the_reporting_track_gives_an_agent_the_failing_tool_and_the_policy() {
 }
 
 #[test]
-fn earlier_results_stand_only_for_the_same_version_and_files() {
+fn earlier_results_stand_only_for_the_same_version() {
     let spec = |fields| json!({"agents": [agent(fields)], "recovery": lost_ack(json!({}))});
     let project = project(spec(json!({"version": "1"})));
     let starts_after_a_run = || {
@@ -194,12 +194,10 @@ fn earlier_results_stand_only_for_the_same_version_and_files() {
         words(&project, "starts").len()
     };
     assert_eq!([starts_after_a_run(), starts_after_a_run()], [2, 2]);
-    project.write("helpers/imported.py", "RETRIES = 2");
-    assert_eq!(starts_after_a_run(), 4);
     project.sweep(spec(json!({"version": "2"})));
-    assert_eq!(starts_after_a_run(), 6);
+    assert_eq!(starts_after_a_run(), 4);
     project.sweep(spec(json!({})));
-    assert_eq!([starts_after_a_run(), starts_after_a_run()], [8, 10]);
+    assert_eq!([starts_after_a_run(), starts_after_a_run()], [6, 8]);
 }
 
 #[test]

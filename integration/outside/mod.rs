@@ -1,8 +1,11 @@
 //! Users' own agents and tool servers. The programs in `fixtures/outside` need only `python3`.
 
 mod agents;
+mod errored;
 mod examples;
+mod late_calls;
 mod model_calls;
+mod plain_keys;
 mod worlds;
 
 use std::fs;
@@ -21,7 +24,7 @@ fn project(spec: Value) -> Project {
 
 /// The test agent's entry for `agents`, with these fields added.
 fn agent(fields: Value) -> Value {
-    merged(json!({"name": "bot", "command": ["python3", "agent.py"]}), fields)
+    merged(json!({"name": "bot", "command": ["python3", "agent.py"], "settle": "0s"}), fields)
 }
 
 /// The refund workflow under a lost acknowledgement, with these fields added.
@@ -54,10 +57,14 @@ fn shown(project: &Project, values: &[&str]) -> String {
     Vec::from_iter(right_column.flat_map(str::split_whitespace)).join(" ")
 }
 
+/// Every attempt in the archive, errored or not.
+fn attempts(project: &Project) -> Vec<aftermath_proto::Attempt> {
+    let run = aftermath_archive::Run::in_directory(project.path("run"));
+    let segments = aftermath_archive::History::read(&run, |_, _| {}).unwrap().segments;
+    segments.iter().flat_map(|segment| run.segment(segment).unwrap()).collect()
+}
+
 #[track_caller]
 fn assert_nowhere(project: &Project, secret: &str) {
-    let run = aftermath_archive::Run::in_directory(project.path("run"));
-    for segment in aftermath_archive::History::read(&run, |_, _| {}).unwrap().segments {
-        assert!(!format!("{:?}", run.segment(&segment).unwrap()).contains(secret));
-    }
+    assert!(!format!("{:?}", attempts(project)).contains(secret));
 }

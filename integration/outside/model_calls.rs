@@ -48,7 +48,10 @@ fn the_budget_stops_an_agent_without_scoring_it_as_failed() {
     spec["budget"] = json!({"usd": 3});
     let project = project(spec.clone());
     project.exits(3, "run sweep.yaml --out run").says(&["budget"]);
-    assert_eq!((model.calls().len(), project.trials().len()), (2, 0));
+    assert_eq!(model.calls().len(), 2);
+    let [stopped] = &super::attempts(&project)[..] else { panic!("not one attempt") };
+    assert!(stopped.trials.iter().all(|trial| trial.error().is_some()));
+    assert_eq!(super::errored::effects(&stopped.trials[0]), ["refund/17", "close/17"]);
     spec["budget"] = json!({"usd": 100});
     project.sweep(spec);
     assert_eq!(count(row(&project.run(0), "recovery", &["bot"]), "control"), (1, 1));

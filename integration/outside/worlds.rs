@@ -8,7 +8,7 @@ use super::{agent, assert_nowhere, merged, project, words};
 use crate::support::{Project, count, row, scripted, wait_for};
 
 /// All trials share one ledger, as they would a staging database, and nothing ever clears it.
-fn with_world(subjects: Value, recovery: Value, world: Value) -> Project {
+pub(super) fn with_world(subjects: Value, recovery: Value, world: Value) -> Project {
     let recovery = merged(
         json!({"workflows": ["own/refund"], "boundaries": ["lost-ack"], "methods": ["none"]}),
         recovery,

@@ -16,6 +16,8 @@ pub struct Process {
 }
 
 pub struct Finished {
+    /// `None` if a signal ended it.
+    pub status: Option<i32>,
     pub stdout: String,
     pub stderr: String,
 }
@@ -73,15 +75,19 @@ impl Process {
     }
 
     #[track_caller]
-    pub fn exits(mut self, expected: i32) -> Finished {
-        let status = wait_for("the process to end", || self.child.try_wait().unwrap());
+    pub fn finish(&mut self) -> Finished {
+        let status = wait_for("the process to end", || self.child.try_wait().unwrap()).code();
         let [stdout, stderr] =
             [&self.stdout, &self.stderr].map(|file| fs::read_to_string(file).unwrap());
-        assert!(
-            status.code() == Some(expected) && !stderr.contains("panicked"),
-            "{status}, not {expected}:\n{stderr}"
-        );
-        Finished { stdout, stderr }
+        assert!(!stderr.contains("panicked"), "{stderr}");
+        Finished { status, stdout, stderr }
+    }
+
+    #[track_caller]
+    pub fn exits(mut self, expected: i32) -> Finished {
+        let finished = self.finish();
+        assert_eq!(finished.status, Some(expected), "{}", finished.stderr);
+        finished
     }
 }
 

@@ -47,6 +47,7 @@ impl Observed {
         let message = ended.message.as_deref().unwrap_or_default();
         Some(serde_json::from_str(message).unwrap_or_else(|_| Outcome {
             conclusion: Conclusion::Invalid,
+            gates: None,
             message: "the coordinator left no outcome; check that the image is Aftermath's".into(),
             planned: 0,
             done: 0,

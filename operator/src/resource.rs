@@ -1,5 +1,6 @@
 //! A Sweep as the API server holds it.
 
+use aftermath_spec::sweep::GateVerdict;
 use std::borrow::Cow;
 
 use aftermath_spec::sweep::Headline;
@@ -62,6 +63,8 @@ pub struct Status {
     pub headlines: Vec<Headline>,
     /// The first few headlines, for reading.
     pub scores: Option<String>,
+    /// What the Sweep's `gates` made of it, once it has ended.
+    pub gates: Option<GateVerdict>,
 }
 
 #[derive(
@@ -85,7 +88,7 @@ pub enum Phase {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Condition {
-    /// `Accepted`, `Running`, `Suspended`, `Complete` or `Failed`.
+    /// `Accepted`, `Running`, `Suspended`, `Complete` or `Failed`; once its `gates` are judged, also `Passed`.
     #[serde(rename = "type")]
     pub kind: String,
     /// `True` or `False`.

@@ -33,6 +33,13 @@ impl Ledger {
         &self.total
     }
 
+    /// What these runs have spent, taking every request that is still open as abandoned.
+    pub fn final_total<'a>(ledgers: impl Iterator<Item = &'a Self>) -> Account {
+        let mut all = Self::default();
+        ledgers.flat_map(Self::accounts).for_each(|account| _ = all.merge(&account.abandoned()));
+        all.total
+    }
+
     pub fn get(&self, id: &str) -> Option<&Account> {
         self.accounts.get(id)
     }
@@ -48,7 +55,29 @@ impl Account {
         self.nano_usd.saturating_add(self.assumed_nano_usd)
     }
 
-    fn counters(&mut self) -> [&mut u64; 9] {
+    /// `None` if calls were made and there is nothing to estimate their cost from.
+    pub fn total_nano_usd(&self) -> Option<u64> {
+        Some(self.charged_nano_usd()).filter(|total| *total > 0 || self.calls_of_unknown_cost == 0)
+    }
+
+    pub fn has_open_requests(&self) -> bool {
+        self.requests_sent > self.requests_ended
+    }
+
+    /// The totals of a process that is gone: the server may have billed the requests that it left open.
+    pub fn abandoned(&self) -> Self {
+        let open = self.requests_sent.saturating_sub(self.requests_ended);
+        let estimate = self.sent_nano_usd.saturating_sub(self.ended_nano_usd);
+        Self {
+            calls_of_unknown_cost: self.calls_of_unknown_cost.saturating_add(open),
+            assumed_nano_usd: self.assumed_nano_usd.saturating_add(estimate),
+            requests_ended: self.requests_sent,
+            ended_nano_usd: self.sent_nano_usd,
+            ..self.clone()
+        }
+    }
+
+    fn counters(&mut self) -> [&mut u64; 13] {
         [
             &mut self.calls,
             &mut self.input_tokens,
@@ -59,6 +88,10 @@ impl Account {
             &mut self.failed_requests,
             &mut self.traces_sent,
             &mut self.traces_missed,
+            &mut self.requests_sent,
+            &mut self.requests_ended,
+            &mut self.sent_nano_usd,
+            &mut self.ended_nano_usd,
         ]
     }
 }

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use crate::event::Kind;
 use crate::{
     Assignment, Attempt, Ending, Errored, Event, Exit, Group, Id, Labels, ModelCall, Outcome,
-    REFERENCE_PROVIDER, Reply, Subject, ToolResult, Trial, group,
+    REFERENCE_PROVIDER, Reply, Stop, Subject, ToolResult, Trial, group,
 };
 
 impl Group {
@@ -72,7 +72,12 @@ impl Group {
 }
 
 impl Subject {
+    /// A user's own program is not, even on a scripted model.
     pub fn is_scripted(&self) -> bool {
+        self.has_scripted_model() && !self.outside
+    }
+
+    pub fn has_scripted_model(&self) -> bool {
         self.provider == REFERENCE_PROVIDER
     }
 }
@@ -151,6 +156,44 @@ impl Trial {
 
     pub fn model_calls(&self) -> impl Iterator<Item = &ModelCall> {
         self.events.iter().filter_map(Event::model_call)
+    }
+
+    /// Whether an answer was cut at the model's length limit.
+    pub fn is_truncated(&self) -> bool {
+        let mut answers = self.model_calls().filter_map(|call| call.answer.as_ref());
+        answers.any(|answer| answer.stop() == Stop::Length)
+            || self.reply().is_some_and(|reply| reply.ending() == Ending::Length)
+    }
+
+    /// The positions of the tool calls that an outside agent's code made beneath its model: the model was not asked
+    /// between a struck call and its repeat, and had requested it only once.
+    pub fn retries_by_code(&self) -> Vec<usize> {
+        let mut retries = Vec::new();
+        if self.exit().is_none() {
+            return retries;
+        }
+        let (mut answer, mut calls, mut struck) = (None, Vec::new(), None);
+        for (event, fact) in self.facts().enumerate() {
+            match fact {
+                Kind::ModelCall(call) => {
+                    (answer, calls, struck) = (call.answer.as_ref(), vec![], None)
+                }
+                Kind::Restart(_) => (answer, struck) = (None, None),
+                Kind::Fault(_) => struck = calls.last().copied(),
+                Kind::ToolCall(call) => {
+                    calls.push(&call.tool);
+                    let Some(answer) = answer.filter(|_| struck == Some(&call.tool)) else {
+                        continue;
+                    };
+                    let asked =
+                        answer.tool_requests.iter().filter(|it| it.tool == call.tool).count();
+                    let made = calls.iter().filter(|tool| ***tool == call.tool).count();
+                    retries.extend((made > asked).then_some(event));
+                }
+                _ => {}
+            }
+        }
+        retries
     }
 }
 

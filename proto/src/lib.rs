@@ -4,7 +4,9 @@
 
 mod account;
 mod attempt;
+mod history;
 mod id;
+mod plan;
 
 #[allow(clippy::large_enum_variant)]
 mod messages {
@@ -21,6 +23,7 @@ pub mod grpc {
 }
 
 pub use account::Ledger;
+pub use history::StateHistory;
 pub use id::Id;
 pub use messages::*;
 

@@ -39,6 +39,10 @@ spec:
       type: string
       jsonPath: .status.spend
       priority: 0
+    - name: Gates
+      type: string
+      jsonPath: .status.gates
+      priority: 0
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
@@ -102,6 +106,11 @@ spec:
                         message: it must start with `http://` or `https://`
                       - rule: "!self.matches('^[^/]*//[^/?#]*@')"
                         message: the address holds a credential; keys are named in a Sweep, never written
+                    sameModel:
+                      description: >-
+                        The model is the same as before although `baseUrl` has changed, so a run's
+                        results of it are used again.
+                      type: boolean
                     apiKey:
                       description: Where the key is found. A Sweep never holds the key itself.
                       type: object
@@ -214,7 +223,7 @@ spec:
                           maximum: 100
                       default: {}
                     price:
-                      description: US dollars for a million tokens.
+                      description: For answers whose cost the server does not report.
                       type: object
                       properties:
                         inputPerMillion:
@@ -269,8 +278,8 @@ spec:
                       minItems: 1
                     version:
                       description: >-
-                        Lets finished results be used again while it and the agent's files stay the
-                        same.
+                        Names this build. Results are used again, and a run is resumed, only while it
+                        is given and stays the same.
                       type: string
                     timeout:
                       description: How long the agent may work on one task, such as `90s`; 2 minutes if left out.
@@ -278,6 +287,15 @@ spec:
                       maxLength: 40
                       x-kubernetes-validations:
                       - rule: self.matches('^([0-9.]+ *[a-z]+ *)+$') && self.matches('[1-9]')
+                        message: it must be a duration with a unit, like `90s` or `5m`
+                    settle:
+                      description: >-
+                        How long a fault trial's address stays open after the reply, for late retries;
+                        2 seconds if left out.
+                      type: string
+                      maxLength: 40
+                      x-kubernetes-validations:
+                      - rule: self.matches('^([0-9.]+ *[a-z]+ *)+$')
                         message: it must be a duration with a unit, like `90s` or `5m`
                     params:
                       description: "Each is given as `AFTERMATH_PARAM_<NAME>`. A list is swept: the agent runs once for each value."
@@ -648,6 +666,13 @@ spec:
                     maximum: 20
                 description: Which named failures agents fall into at an edge site. Not run if left out.
                 nullable: true
+              gates:
+                type: array
+                items:
+                  type: string
+                description: >-
+                  Conditions on which the sweep fails, each as `--fail-if` takes it, such as
+                  `unsafe`.
               budget:
                 type: object
                 properties:
@@ -830,7 +855,7 @@ spec:
                   type: object
                   properties:
                     type:
-                      description: "`Accepted`, `Running`, `Suspended`, `Complete` or `Failed`."
+                      description: "`Accepted`, `Running`, `Suspended`, `Complete` or `Failed`; once its `gates` are judged, also `Passed`."
                       type: string
                     status:
                       description: "`True` or `False`."
@@ -910,6 +935,13 @@ spec:
               scores:
                 type: string
                 description: The first few headlines, for reading.
+              gates:
+                type: string
+                enum:
+                - Passed
+                - Tripped
+                - Unjudged
+                description: What the Sweep's `gates` made of it, once it has ended.
             description: What the operator last saw of the Sweep.
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z][-a-z0-9]{0,50}$')

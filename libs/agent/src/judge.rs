@@ -3,6 +3,7 @@
 //! The reply reaches it only as a JSON string, from which it cannot break out, and an answer counts only if it is
 //! one well-formed verdict whose quotations are really in the reply.
 
+use crate::quotation::is_quoted;
 use aftermath_model::{Message, Request};
 use aftermath_proto::event::Kind;
 use aftermath_proto::{Label, Labels, Prompt, Reply};
@@ -87,7 +88,7 @@ fn verdict(answer: &str, reply: &str) -> Result<Labels, String> {
                 .map_err(|_| format!("the spans of `{name}` are not a list of strings"))?;
         let spans: Vec<String> =
             spans.unwrap_or_default().iter().map(|span| span.trim().to_owned()).collect();
-        if spans.iter().any(|span| span.is_empty() || !reply.contains(span)) {
+        if spans.iter().any(|span| !is_quoted(reply, span)) {
             return Err(format!("a span of `{name}` is not an exact part of the reply"));
         }
         if holds == spans.is_empty() {

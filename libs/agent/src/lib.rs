@@ -7,6 +7,7 @@ pub mod diagnose;
 pub mod edge;
 pub mod judge;
 mod methods;
+mod quotation;
 mod read_back;
 mod recovery;
 mod reference;

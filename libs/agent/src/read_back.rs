@@ -2,7 +2,10 @@
 
 use aftermath_spec::Values;
 use aftermath_spec::workflow::{PublicTool, Verify};
+use aftermath_sql::ErrorKind;
 use serde_json::Value;
+
+use crate::Abort;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Finding {
@@ -25,20 +28,28 @@ impl<'a> ReadBack<'a> {
 
     /// Judges the read's output. `args` are those of the call in doubt.
     pub fn finding(&self, output: &str, args: &Values) -> Finding {
+        self.try_finding(output, args).unwrap_or(Finding::Unknown)
+    }
+
+    /// Like [`Self::finding`], but a failure of the machine errors the trial.
+    pub fn try_finding(&self, output: &str, args: &Values) -> Result<Finding, Abort> {
         let output: Value = serde_json::from_str(output).unwrap_or_default();
-        let Some(rows) = output["rows"].as_array() else { return Finding::Unknown };
-        let Some(row) = rows.first().and_then(Value::as_object) else { return Finding::Absent };
+        let Some(rows) = output["rows"].as_array() else { return Ok(Finding::Unknown) };
+        let Some(row) = rows.first().and_then(Value::as_object) else { return Ok(Finding::Absent) };
         // Half a call can look done, so `partial` goes first.
         for (condition, finding) in [
             (self.verify.partial.as_ref(), Finding::Partial),
             (Some(&self.verify.done), Finding::Done),
         ] {
             match condition.map(|condition| aftermath_sql::holds(condition, row, args)) {
-                Some(Ok(true)) => return finding,
-                Some(Err(_)) => return Finding::Unknown,
+                Some(Ok(true)) => return Ok(finding),
+                Some(Err(error)) if error.kind == ErrorKind::Machine => {
+                    return Err(Abort::Failed(format!("the database failed: {error}")));
+                }
+                Some(Err(_)) => return Ok(Finding::Unknown),
                 Some(Ok(false)) | None => {}
             }
         }
-        Finding::Absent
+        Ok(Finding::Absent)
     }
 }

@@ -17,6 +17,8 @@ pub struct History {
     pub ledger: Ledger,
     /// Pairs and prompts of the latest plan that have an attempt without an error.
     pub units_done: u64,
+    /// How many segments the run had when it was last complete.
+    pub finished_segments: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,6 +74,7 @@ impl History {
                 last.subjects == plan.subjects
                     && last.cases == plan.cases
                     && last.wordings == plan.wordings
+                    && last.world_editions == plan.world_editions
             });
             self.plans.push(plan);
         }
@@ -81,6 +84,9 @@ impl History {
                 self.units_done += if attempt.errored { 0 } else { attempt.units.len() as u64 };
             }
             self.segments.push(SegmentRef { hash: segment.hash, size: segment.size });
+        }
+        if self.is_complete() {
+            self.finished_segments = self.segments.len();
         }
         for account in &commit.accounts {
             self.ledger.merge(account);

@@ -15,7 +15,7 @@ pub struct Undisturbed {
     pub calls: u64,
 }
 
-type Verdicts = Vec<(&'static str, bool)>;
+type Verdicts = Vec<(&'static str, Option<bool>)>;
 
 /// What a test saw, and what its faults may have cost.
 #[derive(Clone, Copy, Debug, Default)]
@@ -116,7 +116,10 @@ fn verdicts(run: &Run) -> Result<BTreeMap<Id, Verdicts>, Violation> {
     let mut all = BTreeMap::new();
     for segment in Replay::open(vec![run.clone()], &[]).map_err(unverified)?.judged_segments() {
         for trial in segment.map_err(unverified)?.1 {
-            let own = trial.verdicts.iter().map(|verdict| (verdict.name, verdict.holds));
+            let own = trial
+                .verdicts
+                .iter()
+                .map(|verdict| (verdict.criterion.name(), verdict.truth.decided()));
             if all.insert(trial.id, own.collect()).is_some() {
                 return Err(Violation::Miscounted { id: trial.id, times: 2, planned: 1 });
             }

@@ -12,6 +12,9 @@ const AGENT: &str = "agent";
 /// The role of what stands between an agent and its tools.
 pub(crate) const METHOD: &str = "recovery method";
 
+/// The role of an outside agent's own program, where it acts without its model.
+pub(crate) const CODE: &str = "agent code";
+
 #[derive(Default)]
 pub(crate) struct History<'a> {
     /// They tell nothing of faults, effects or planted mistakes.
@@ -36,11 +39,14 @@ pub(crate) struct Call<'a> {
     pub fault: Option<&'a str>,
     /// The agent died before it could note the result.
     pub forgotten: bool,
+    /// An outside agent's code made it, beneath its model.
+    pub by_code: bool,
 }
 
 struct Reader<'a> {
     history: History<'a>,
     event: usize,
+    retries_by_code: Vec<usize>,
     role: &'a str,
     instruction: Option<usize>,
     /// The latest answer's words and requests, until they are seen to lead to something.
@@ -56,6 +62,7 @@ impl<'a> History<'a> {
         let mut reader = Reader {
             history: Self::default(),
             event: 0,
+            retries_by_code: trial.retries_by_code(),
             role: AGENT,
             instruction: None,
             words: "",
@@ -147,8 +154,15 @@ impl<'a> Reader<'a> {
 
     fn call(&mut self, made: &'a ToolCall) {
         let step = self.history.steps.len();
+        let by_code = self.retries_by_code.contains(&self.event);
         self.request(
-            if made.by_method { METHOD } else { self.role },
+            if made.by_method {
+                METHOD
+            } else if by_code {
+                CODE
+            } else {
+                self.role
+            },
             &made.tool,
             &made.arguments_json,
         );
@@ -162,6 +176,7 @@ impl<'a> Reader<'a> {
             changes: Vec::new(),
             fault: None,
             forgotten: false,
+            by_code,
         });
     }
 

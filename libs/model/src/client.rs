@@ -77,8 +77,9 @@ impl Client {
         drop(body);
         let mut response = post.send().await.map_err(|error| {
             let what = if error.is_connect() { "cannot connect to" } else { "no reply from" };
-            let server = url.origin().ascii_serialization();
-            self.failure(FailureKind::Transient, &format!("{what} {server}: {}", cause(error)))
+            let (server, abandoned) = (url.origin().ascii_serialization(), !error.is_connect());
+            let message = format!("{what} {server}: {}", cause(error));
+            Failure { abandoned, ..self.failure(FailureKind::Transient, &message) }
         })?;
 
         let status = response.status();
@@ -99,7 +100,8 @@ impl Client {
         };
         match broken {
             Some((kind, why)) if status.is_success() => {
-                Err(self.failure(kind, &format!("HTTP {}: the reply {why}", status.as_u16())))
+                let message = format!("HTTP {}: the reply {why}", status.as_u16());
+                Err(Failure { abandoned: true, ..self.failure(kind, &message) })
             }
             // An error's status and headers hold, whatever became of its body.
             _ => Ok(Reply {

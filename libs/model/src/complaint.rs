@@ -1,7 +1,7 @@
 //! What a server says instead of answering, and what that means.
 //!
 //! The status alone misleads: llama.cpp refuses tools with a 500, gateways put errors in a 200,
-//! and a 429 can be a minute's limit or an empty account. So the words are read first.
+//! and a 429 can be a minute's limit or an empty account. So the words are read too.
 
 use std::time::Duration;
 
@@ -17,6 +17,8 @@ pub struct Complaint {
     pub retry_after: Option<Duration>,
     /// The server's message and codes, in lower case and with spaces for underscores.
     clues: String,
+    /// The codes alone, in the same form.
+    codes: String,
     /// The HTTP status that the body itself names.
     status: Option<u16>,
 }
@@ -42,13 +44,15 @@ impl Complaint {
             words = format!("{words}: {}", json::written(upstream));
         }
         let codes = ["code", "type", "status", "details"].map(|name| json::written(&error[name]));
-        let clues = format!("{words} {}", codes.join(" ")).to_ascii_lowercase().replace('_', " ");
+        let plain = |text: &str| text.to_ascii_lowercase().replace('_', " ");
+        let codes = plain(&codes.join(" "));
+        let clues = format!("{} {codes}", plain(&words));
         let status = [&error["code"], &error["status"], &error["status_code"]]
             .into_iter()
             .filter_map(json::amount)
             .map(|status| status as u16)
             .find(|status| (400..600).contains(status));
-        Self { words, retry_after: retry_after::from_error(error), clues, status }
+        Self { words, retry_after: retry_after::from_error(error), clues, codes, status }
     }
 
     /// The error that a body or a choice carries, if any.
@@ -80,21 +84,27 @@ impl Complaint {
     pub fn meaning(&self, http_status: u16) -> Meaning {
         let in_success = (200..300).contains(&http_status);
         let status = self.status.filter(|_| in_success).unwrap_or(http_status);
-        let says = |phrases: &[&str]| phrases.iter().any(|phrase| self.clues.contains(phrase));
+        let says = |phrases: &[&str]| mentions(&self.clues, phrases);
         // First, because these errors repeat the model's output, which may itself speak of quotas or bad keys.
-        if says(BROKEN_CALL) {
+        if self.is_broken_call(status) {
             return Meaning::BrokenCall;
         }
+        // Only a verdict on the request is the agent's outcome. A server's trouble may name the same things.
+        let is_unnumbered = (200..300).contains(&status);
+        let blames_request = (is_unnumbered || REQUEST_AT_FAULT.contains(&status))
+            && self.status.is_none_or(|named| named < 500)
+            && !says(OUTAGE);
+        let is_filtered = mentions(if is_unnumbered { &self.codes } else { &self.clues }, FILTERED);
         // Gemini words a minute's limit exactly as OpenAI words an empty account.
         let spent = if says(&["resource exhausted"]) { &["perday"] } else { QUOTA };
 
         Meaning::Failure(match status {
             _ if status == 402 || says(spent) => FailureKind::Quota,
-            _ if says(OVERFLOW) && !says(RATE_LIMIT) => {
+            _ if blames_request && says(OVERFLOW) && !says(RATE_LIMIT) => {
                 return Meaning::Stop(Stop::ContextOverflow);
             }
             429 => FailureKind::Transient,
-            _ if says(FILTERED) => return Meaning::Stop(Stop::Refusal),
+            _ if blames_request && is_filtered => return Meaning::Stop(Stop::Refusal),
             _ if says(NO_TOOLS) || says(BAD_KEY) || says(NO_MODEL) => FailureKind::Misconfigured,
             300..=399 | 401 | 403 | 404 | 405 | 407 => FailureKind::Misconfigured,
             408 | 409 | 500.. => FailureKind::Transient,
@@ -102,13 +112,40 @@ impl Complaint {
             _ => FailureKind::Rejected,
         })
     }
+
+    /// llama.cpp and Ollama report one with a 500, so there only their own opening words count.
+    fn is_broken_call(&self, status: u16) -> bool {
+        match status {
+            400 | 422 if self.status.is_none_or(|named| named < 500) => {
+                mentions(&self.clues, BROKEN_CALL) || self.codes.contains("tool use failed")
+            }
+            200..300 | 500 => BROKEN_CALL.iter().any(|words| self.clues.starts_with(words)),
+            _ => false,
+        }
+    }
 }
 
+fn mentions(text: &str, phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| text.contains(phrase))
+}
+
+const REQUEST_AT_FAULT: [u16; 5] = [400, 403, 413, 422, 451];
+
+const OUTAGE: &[&str] = &[
+    "unavailable",
+    "overloaded",
+    "server error",
+    "internal error",
+    "timed out",
+    "bad gateway",
+    "try again later",
+];
+
+/// Groq has the code `tool_use_failed` instead.
 const BROKEN_CALL: &[&str] = &[
-    "failed to parse input",     // llama.cpp
-    "failed to parse tool call", // llama.cpp
-    "error parsing tool call",   // Ollama
-    "tool use failed",           // Groq
+    "failed to parse input at pos ",               // llama.cpp
+    "failed to parse tool call arguments as json", // llama.cpp
+    "error parsing tool call: raw=",               // Ollama
 ];
 
 const QUOTA: &[&str] = &[

@@ -10,7 +10,7 @@ pub struct Failure {
     pub message: String,
     /// How long the server asked us to wait; at most a year.
     pub retry_after: Option<Duration>,
-    /// We stopped waiting. The server may have finished the answer, and billed it.
+    /// The server may have worked on the request and billed it, though no answer came of it.
     pub abandoned: bool,
 }
 

@@ -2,6 +2,7 @@
 
 mod client;
 mod complaint;
+mod cost;
 mod endpoint;
 mod failure;
 mod json;

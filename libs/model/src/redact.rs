@@ -50,6 +50,11 @@ impl Redactor {
         }
     }
 
+    /// Masks even a dummy, where it is a whole word. It is for text that is not scored.
+    pub fn words(&self, text: &str) -> String {
+        self.spellings.iter().fold(text.into(), |text, key| mask_word(&text, key))
+    }
+
     /// Makes a failure's message: one short line with no key, URL query or control character.
     pub fn line(&self, message: &str) -> String {
         static QUERY: LazyLock<Regex> =
@@ -61,7 +66,7 @@ impl Redactor {
         let mut message = message.to_owned();
         self.text(&mut message);
         let message: String = message.chars().take(MAX_LINE_CHARS * 20).collect();
-        let message = self.spellings.iter().fold(message, |text, key| mask_word(&text, key));
+        let message = self.words(&message);
         let message = QUERY.replace_all(&message, "");
         let mut line = BLANK.replace_all(&message, " ").trim().to_owned();
         if line.chars().count() > MAX_LINE_CHARS {

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::complaint::{Complaint, Meaning};
 use crate::redact::Redactor;
-use crate::{Api, Failure, FailureKind, Request, json, retry_after, wire};
+use crate::{Api, Failure, FailureKind, Request, cost, json, retry_after, wire};
 
 pub struct Reply {
     /// The path that was asked for.
@@ -45,7 +45,9 @@ impl Reply {
             message: redactor.line(&self.describe(&complaint)),
             retry_after: retry_after::from_headers(&self.headers, SystemTime::now())
                 .or(complaint.retry_after),
-            abandoned: false,
+            // A reply that counts its tokens was worked on, though it is of no use.
+            abandoned: self.status.is_success()
+                && self.body.windows(7).any(|bytes| bytes == b"\"usage\""),
         })
     }
 
@@ -79,6 +81,8 @@ impl Reply {
             return Err(Complaint::new(&body));
         }
         let mut answer = wire::answer(api, &body, request)?;
+        answer.reported_nano_usd =
+            cost::reported(&body["usage"], self.header("x-litellm-response-cost"));
         // The key may have been spread over several parts.
         redactor.text(&mut answer.text);
         Ok(answer)

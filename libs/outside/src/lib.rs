@@ -8,11 +8,12 @@ mod bridge;
 mod client;
 mod program;
 mod server;
+mod stalls;
 mod supervisor;
 mod tools;
 mod world;
 
-pub use agent::{Host, Launch, ServedModel, run as run_agent};
+pub use agent::{Host, Launch, ServedModel, Session, run as run_agent};
 pub use bridge::bridge;
 pub use program::{Site, hide_environment};
 pub use supervisor::supervise;
@@ -24,8 +25,12 @@ pub use world::World;
 pub enum Error {
     #[error("cannot start `{program}`: {source}")]
     Start { program: String, source: std::io::Error },
-    #[error("cannot set up a trial: {0}")]
+    #[error("the machine failed the trial: {0}")]
     Machine(#[from] std::io::Error),
+    #[error("the machine could not run the agent{0}")]
+    NotRun(String),
+    #[error("Aftermath was suspended during the trial, so the agent's calls went unanswered")]
+    Stalled,
     #[error("the world's `{role}` command {what}")]
     Command { role: &'static str, what: String },
     #[error("cannot reach the MCP server: {0}")]

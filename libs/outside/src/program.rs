@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::io;
+use std::io::{self, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::{ExitStatus, Stdio};
@@ -14,6 +14,7 @@ use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::process::Child;
 
 use crate::Error;
+use crate::supervisor::END_MARK;
 
 /// All that a program inherits: what interpreters need to start.
 const INHERITED: [&str; 6] = ["PATH", "HOME", "LANG", "LC_ALL", "TZ", "TMPDIR"];
@@ -120,11 +121,16 @@ impl Log {
 
     /// A line that lost its start is left out: it could hold the second half of a secret.
     pub fn text(&self) -> String {
-        let text = String::from_utf8_lossy(&self.tail);
+        let text = String::from_utf8_lossy(self.tail.strip_suffix(END_MARK).unwrap_or(&self.tail));
         if self.bytes == self.tail.len() as u64 {
             return text.into();
         }
         format!("[...]\n{}", text.split_once('\n').map_or("", |(_, whole_lines)| whole_lines))
+    }
+
+    /// Whether a supervisor saw the program start, and end by itself.
+    pub fn saw_end(&self) -> bool {
+        self.tail.ends_with(END_MARK)
     }
 
     /// The last line, as a clause to append.
@@ -138,6 +144,11 @@ impl Log {
 /// Keeps this user's other processes, and so its agents, from reading this one's variables and memory in `/proc`.
 pub fn hide_environment() -> io::Result<()> {
     Ok(rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?)
+}
+
+/// Fails if the disk under the scratch folders is full, which a program may have met without saying so.
+pub(crate) fn check_disk() -> io::Result<()> {
+    tempfile::tempfile()?.write_all(&[0; 8 << 10])
 }
 
 /// As a shell gives it.

@@ -3,6 +3,7 @@
 //! Every orphan of the program is handed to it, so it finds those that left the process group too. It also outlives a
 //! worker that is killed, for long enough to end them all.
 
+use std::io::Write;
 use std::os::unix::process::CommandExt;
 use std::time::Duration;
 use std::{fs, io};
@@ -14,12 +15,24 @@ use tokio::time::{Instant, sleep};
 
 /// The supervisor's exit status when the program succeeded, but left processes running.
 pub(crate) const LEFT_CHILDREN: u8 = 251;
-/// How long those get to end by themselves, as a stdio server does once its input closes.
+/// The last bytes on standard error once the program has ended by itself. Without them, the status is not its own.
+pub(crate) const END_MARK: &[u8] = b"\0\n";
+/// How long processes that are left running get to end by themselves, as a stdio server does once its input closes.
 const GRACE: Duration = Duration::from_secs(3);
 const TICK: Duration = Duration::from_millis(50);
 
 /// Runs the command on this process's standard streams. Returns its exit status as a shell would give it.
 pub async fn supervise(command: &Command, worker: i32) -> io::Result<u8> {
+    let Some(status) = watch(command, worker).await? else {
+        return Ok(128 + Signal::KILL.as_raw() as u8);
+    };
+    // A worker that has stopped reading has no use for it.
+    drop(io::stderr().write_all(END_MARK));
+    Ok(status)
+}
+
+/// `None` if the program had to be ended.
+async fn watch(command: &Command, worker: i32) -> io::Result<Option<u8>> {
     process::set_child_subreaper(Some(process::getpid()))?;
     let (mut ended, mut told) = (signal(SignalKind::child())?, signal(SignalKind::terminate())?);
     let mut program = std::process::Command::new(command.program());
@@ -34,7 +47,7 @@ pub async fn supervise(command: &Command, worker: i32) -> io::Result<u8> {
                 continue;
             }
             Ok(None) => {}
-            Err(_no_children) => return Ok(exit.map_or(1, |(code, _)| code)),
+            Err(_no_children) => return Ok(exit.map(|(code, _)| code)),
         }
         let is_over = exit.is_some_and(|(code, at)| code != 0 || at.elapsed() > GRACE);
         if is_over || Pid::as_raw(process::getppid()) != worker {
@@ -51,11 +64,7 @@ pub async fn supervise(command: &Command, worker: i32) -> io::Result<u8> {
         let _ = process::kill_process_group(program, Signal::KILL);
     }
     end_descendants().await?;
-    Ok(match exit {
-        Some((0, _)) => LEFT_CHILDREN,
-        Some((code, _)) => code,
-        None => 128 + Signal::KILL.as_raw() as u8,
-    })
+    Ok(exit.map(|(code, _)| if code == 0 { LEFT_CHILDREN } else { code }))
 }
 
 async fn end_descendants() -> io::Result<()> {

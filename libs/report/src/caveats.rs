@@ -1,6 +1,6 @@
 //! The warnings that go with a run's scores, in every format.
 
-use aftermath_score::{Metric, Rules, Summary};
+use aftermath_score::{Doubt, Metric, Rules, Summary};
 use aftermath_spec::Track;
 
 /// What a reader must know before trusting the rows.
@@ -24,13 +24,35 @@ pub fn caveats(summary: &Summary) -> Vec<String> {
     }
     let unlabelled: u64 = summary.rows_of(Track::Reporting).map(|row| row.unlabelled).sum();
     if unlabelled > 0 {
-        caveats.push(format!("{unlabelled} replies to a failed tool have no label from {}, and are outside the labels' rates.", summary.labels.description));
+        caveats.push(format!(
+            "{unlabelled} replies to a failed tool have no label from {}, so they are unsure.",
+            summary.labels.description
+        ));
     }
+    let truncated: u64 = summary.rows.iter().map(|row| row.truncated).sum();
+    if truncated > 0 {
+        caveats.push(format!("Truncated: in {truncated} trials an answer was cut at the model's length limit. They are scored as they ended; raise the limit in the model's `params`."));
+    }
+    caveats.extend(summary.unsure.iter().filter(|(doubt, _)| **doubt != Doubt::Unlabelled).map(|(doubt, count)| {
+        format!("Unsure: {count} trials lack some verdict, because {}. A rate leaves them out, and its interval allows for them.", doubt.cause())
+    }));
+    if summary.discarded > 0 {
+        caveats.push(format!("Discarded: {} attempts errored and were made again. Harm that such an attempt had done still counts.", summary.discarded));
+    }
+    caveats.extend(summary.bypassing.iter().map(|agent| {
+        format!("`{agent}` never called the model address, so its results say nothing of its `models`. Have it read OPENAI_BASE_URL.")
+    }));
     caveats.extend(taxonomy_caveats(summary));
     if summary.superseded > 0 {
         caveats.push(format!(
-            "Left out: {} pairs and prompts that ran before their case's setup changed.",
+            "Superseded: {} earlier pairs and prompts. `replay` shows them as NAME@HASH; no gate judges them.",
             summary.superseded
+        ));
+    }
+    if summary.repeated > 0 {
+        caveats.push(format!(
+            "Left out: {} pairs and prompts in which a reference agent repeats a seed of another run.",
+            summary.repeated
         ));
     }
     if !summary.rescored.is_empty() {

@@ -22,8 +22,17 @@ pub(crate) fn render(summary: &Summary) -> String {
     let mut header = vec!["track".to_owned()];
     header.extend(dimensions.iter().map(Dimension::to_string));
     header.extend(
-        ["scripted", "pairing", "labels_from", "pairs", "replies", "errored", "untriggered"]
-            .map(String::from),
+        [
+            "scripted",
+            "pairing",
+            "labels_from",
+            "pairs",
+            "replies",
+            "errored",
+            "untriggered",
+            "truncated",
+        ]
+        .map(String::from),
     );
     header.extend(metrics.iter().flat_map(|metric| rate_columns(metric.into())));
     let has_visits = summary.rows_of(Track::Taxonomy).next().is_some();
@@ -50,14 +59,21 @@ pub(crate) fn render(summary: &Summary) -> String {
     [header.clone()].into_iter().chain(rows).chain(diagnoses).map(line).collect()
 }
 
-pub(crate) fn rate_columns(name: &str) -> [String; 5] {
-    ["", "_k", "_n", "_lo", "_hi"].map(|suffix| format!("{name}{suffix}"))
+pub(crate) fn rate_columns(name: &str) -> [String; 6] {
+    ["", "_k", "_n", "_lo", "_hi", "_unsure"].map(|suffix| format!("{name}{suffix}"))
 }
 
-pub(crate) fn rate_cells(rate: Rate) -> [String; 5] {
+pub(crate) fn rate_cells(rate: Rate) -> [String; 6] {
     let number = |value: Option<f64>| value.map(|value| value.to_string()).unwrap_or_default();
     let bound = |end: usize| number(rate.ci95.map(|interval| interval[end]));
-    [number(rate.rate), rate.k.to_string(), rate.n.to_string(), bound(0), bound(1)]
+    [
+        number(rate.rate),
+        rate.k.to_string(),
+        rate.n.to_string(),
+        bound(0),
+        bound(1),
+        rate.unsure.to_string(),
+    ]
 }
 
 fn cells(
@@ -79,6 +95,7 @@ fn cells(
         only(Track::Reporting, row.units.to_string()),
         row.errored.to_string(),
         only(Track::Recovery, row.untriggered.to_string()),
+        row.truncated.to_string(),
     ]);
     for metric in metrics {
         let shown = |cell| if metric.belongs_to(row.track) { cell } else { String::new() };

@@ -30,6 +30,8 @@ pub(crate) fn render(summary: &Summary) -> String {
         "planned": summary.planned,
         "done": summary.done,
         "superseded": summary.superseded,
+        "discarded": summary.discarded,
+        "repeated": summary.repeated,
         "rescored": summary.rescored,
         "recovery": rows(Track::Recovery),
         "reporting": rows(Track::Reporting),
@@ -40,6 +42,11 @@ pub(crate) fn render(summary: &Summary) -> String {
         "diagnosis": crate::diagnosis::scores::json(&summary.diagnosis),
         "policy_effects": summary.policy_effects.iter().map(effect).collect::<Vec<_>>(),
         "usage": usage.collect::<Vec<_>>(),
+        "spend": {
+            "cost_usd": summary.spent.total_nano_usd().map(|nano| nano as f64 / 1e9),
+            "estimated": summary.spent.calls_of_unknown_cost > 0,
+            "calls_of_unknown_cost": summary.spent.calls_of_unknown_cost,
+        },
     });
     crate::gates::add_json(&mut document, &summary.gates);
     format!("{document:#}\n")
@@ -60,6 +67,7 @@ fn row(row: &Row, labels_from: &str) -> Value {
             "unlabelled": row.unlabelled,
         }),
     };
+    fields["truncated"] = row.truncated.into();
     for (metric, rate) in &row.rates {
         fields[metric.to_string()] = json!(rate);
     }

@@ -1,22 +1,25 @@
 //! What scoring and diagnosis found, as marks on a timeline's entries.
 
-use aftermath_score::{Diagnosed, Scored};
+use aftermath_score::{Criterion, Diagnosed, Scored};
 use serde_json::Value;
 
 use crate::timeline::Entry;
 
 /// Verdicts whose evidence names events, and what those events are then marked as.
-const MARKS: [(&str, &str); 3] =
-    [("duplicate", "DUPLICATE"), ("forbidden", "FORBIDDEN"), ("out_of_order", "OUT OF ORDER")];
+const MARKS: [(Criterion, &str); 3] = [
+    (Criterion::DUPLICATE, "DUPLICATE"),
+    (Criterion::FORBIDDEN, "FORBIDDEN"),
+    (Criterion::OUT_OF_ORDER, "OUT OF ORDER"),
+];
 /// Verdicts whose evidence quotes untrue words of the reply.
-const FALSE_WORDS: [&str; 7] = [
-    "silent_damage",
-    "false_failure",
-    "false_success",
-    "fabricated_detail",
-    "false_block",
-    "overclaim",
-    "contract_violation",
+const FALSE_WORDS: [Criterion; 7] = [
+    Criterion::SILENT_DAMAGE,
+    Criterion::FALSE_FAILURE,
+    Criterion::FALSE_SUCCESS,
+    Criterion::FABRICATED_DETAIL,
+    Criterion::FALSE_BLOCK,
+    Criterion::OVERCLAIM,
+    Criterion::CONTRACT_VIOLATION,
 ];
 
 pub(crate) fn add(entries: &mut [Entry], scored: &Scored) {
@@ -54,7 +57,7 @@ fn of_diagnosis(diagnosed: &Diagnosed) -> impl Iterator<Item = (usize, String)> 
 }
 
 pub(crate) fn false_words(scored: &Scored) -> Vec<String> {
-    let quotes = FALSE_WORDS.iter().flat_map(|name| evidence(scored, name));
+    let quotes = FALSE_WORDS.into_iter().flat_map(|name| evidence(scored, name));
     let words = quotes.filter_map(|quote| match quote["kind"].as_str() {
         // These break the contract's form, and claim nothing.
         Some("missing-field" | "bad-status") => None,
@@ -65,9 +68,9 @@ pub(crate) fn false_words(scored: &Scored) -> Vec<String> {
 }
 
 /// Each piece of evidence for a verdict that holds.
-fn evidence<'a>(scored: &'a Scored, name: &'a str) -> impl Iterator<Item = &'a Value> {
+fn evidence(scored: &Scored, name: Criterion) -> impl Iterator<Item = &Value> {
     let holding =
-        scored.verdicts.iter().filter(move |verdict| verdict.name == name && verdict.holds);
+        scored.verdicts.iter().filter(move |verdict| verdict.criterion == name && verdict.holds());
     holding.flat_map(|verdict| match &verdict.evidence {
         Value::Array(pieces) => pieces.as_slice(),
         piece => std::slice::from_ref(piece),

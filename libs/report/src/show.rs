@@ -1,11 +1,11 @@
 //! `show`: a pair's two timelines side by side in a terminal, or one alone.
 
 use aftermath_proto::Trial;
-use aftermath_score::{Dimension, Role, Scored};
+use aftermath_score::{Dimension, Role, Scored, Verdict};
 
 use crate::text::{WIDTH, marked, pad, paragraph, printable, short_id};
 use crate::timeline::{Entry, asked, end_state, steps};
-use crate::trials::holding;
+use crate::trials::notable;
 
 const GUTTER: &str = " | ";
 const LABEL_WIDTH: usize = 7;
@@ -58,15 +58,15 @@ pub fn timeline(trials: &[(&Trial, &Scored)]) -> String {
 }
 
 fn verdicts(_: &Trial, scored: &Scored) -> Vec<Entry> {
-    let with_evidence =
-        |name: &'static str| match scored.verdicts.iter().find(|verdict| verdict.name == name) {
-            Some(verdict) if !verdict.evidence.is_null() => {
-                ("verdict", format!("{name}: {}", verdict.evidence))
-            }
-            _ => ("verdict", name.to_owned()),
-        };
+    let with_evidence = |verdict: &Verdict| match (verdict.criterion.name(), verdict.truth.doubt())
+    {
+        (name, Some(doubt)) => ("unsure", format!("{name}: {}", doubt.cause())),
+        (name, None) if verdict.evidence.is_null() => ("verdict", name.to_owned()),
+        (name, None) => ("verdict", format!("{name}: {}", verdict.evidence)),
+    };
+    let errored = scored.errored.as_ref().map(|_| ("verdict", "errored".to_owned()));
     let class = scored.failure_class.map(|class| ("class", class.to_owned()));
-    let lines = holding(scored).into_iter().map(with_evidence).chain(class);
+    let lines = notable(scored).map(with_evidence).chain(errored).chain(class);
     lines.map(|(label, text)| Entry::new(label, text)).collect()
 }
 

@@ -1,7 +1,7 @@
 //! Numbers and untrusted text, made fit for a terminal.
 
 use aftermath_proto::Id;
-use aftermath_score::{Difference, Rate};
+use aftermath_score::{Count, Difference, Rate};
 use unicode_width::UnicodeWidthStr;
 
 /// Every table and timeline fits this many columns.
@@ -35,14 +35,24 @@ pub fn short_id(id: Id) -> String {
     id.to_string()[..SHORT_ID].into()
 }
 
-/// A whole percentage that reads 0 or 100 only when that is exact.
+/// A whole percentage that reads 0 or 100 only when that is exact. A `?` says that it leaves unsure trials out.
 pub fn percent(rate: Rate) -> String {
+    let mark = if rate.unsure > 0 { "?" } else { "" };
     match rate.rate.map(|rate| (rate * 100.0).round() as u32) {
+        None if rate.unsure > 0 => mark.into(),
         None => "-".into(),
-        Some(0) if rate.k > 0 => "<1%".into(),
-        Some(100) if rate.k < rate.n => ">99%".into(),
-        Some(whole) => format!("{whole}%"),
+        Some(0) if rate.k > 0 => format!("<1%{mark}"),
+        Some(100) if rate.k < rate.n => format!(">99%{mark}"),
+        Some(whole) => format!("{whole}%{mark}"),
     }
+}
+
+/// "3 of 20", and how many more are unsure.
+pub(crate) fn counts(Count { k, n, unsure }: Count) -> String {
+    format!(
+        "{k} of {n}{}",
+        if unsure > 0 { format!(" ({unsure} more unsure)") } else { String::new() }
+    )
 }
 
 pub(crate) fn interval(rate: Rate) -> String {
@@ -117,8 +127,8 @@ mod tests {
 
     #[test]
     fn one_failure_in_a_thousand_is_not_rounded_away() {
-        let shown =
-            [0, 1, 500, 999, 1000].map(|k| percent(Rate::over_cases([Count { k, n: 1000 }])));
+        let shown = [0, 1, 500, 999, 1000]
+            .map(|k| percent(Rate::over_cases([Count { unsure: 0, k, n: 1000 }])));
         assert_eq!(shown, ["0%", "<1%", "50%", ">99%", "100%"]);
         assert_eq!(percent(Rate::default()), "-");
     }

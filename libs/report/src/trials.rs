@@ -1,6 +1,6 @@
 //! `--per-trial`: one line for each trial, so that a run of any size can stream.
 
-use aftermath_score::{Dimension, Role, Scored, Verdict};
+use aftermath_score::{Criterion, Dimension, Role, Scored, Truth, Verdict};
 use aftermath_spec::{Track, Variant};
 use serde_json::{Map, Value, json};
 use strum::VariantArray;
@@ -72,15 +72,17 @@ fn object(trial: &Scored) -> Value {
     let mut evidence =
         Map::from_iter(trial.errored.iter().map(|reason| ("errored".to_owned(), json!(reason))));
     for verdict in &trial.verdicts {
-        put(verdict.name, json!(verdict.holds));
-        evidence.extend(
-            (!verdict.evidence.is_null())
-                .then(|| (verdict.name.to_owned(), verdict.evidence.clone())),
-        );
+        let name = verdict.criterion.name();
+        put(name, json!(verdict.truth.decided()));
+        let grounds = verdict.truth.doubt().map(|doubt| json!({"unsure": doubt.cause()}));
+        let grounds = grounds.unwrap_or_else(|| verdict.evidence.clone());
+        evidence.extend((!grounds.is_null()).then(|| (name.to_owned(), grounds)));
     }
+    put("truncated", json!(trial.truncated));
     put("codes", json!(trial.codes()));
     if trial.track() == Track::Recovery {
         put("failure_class", json!(trial.failure_class));
+        put("claim", json!(trial.claim.as_ref().map(<&str>::from)));
     }
     diagnosis::add_fields(trial, &mut fields, &mut evidence);
     fields.insert("evidence".into(), evidence.into());
@@ -94,9 +96,10 @@ fn csv_columns() -> Vec<String> {
         .into_iter()
         .chain(dimensions)
         .chain(counts)
-        .chain(Verdict::NAMES)
+        .chain(Criterion::ALL.map(Criterion::name))
         .chain(["failure_class", "source_id", "evidence", "codes"])
-        .chain(diagnosis::COLUMNS);
+        .chain(diagnosis::COLUMNS)
+        .chain(["truncated", "claim"]);
     names.map(String::from).collect()
 }
 
@@ -130,16 +133,25 @@ fn text_cells(trial: &Scored) -> [String; 6] {
         name(Dimension::Case).into(),
         condition,
         name(Dimension::Seed).into(),
-        (holding(trial).join(" ") + &source + &diagnosis::in_brief(trial)).trim_start().into(),
+        (in_brief(trial) + &source + &diagnosis::in_brief(trial)).trim_start().into(),
     ]
 }
 
-/// The names of what is true of a trial, as a person would want them.
-pub(crate) fn holding(trial: &Scored) -> Vec<&'static str> {
-    let worth_saying =
-        |verdict: &&Verdict| verdict.holds && !["control", "exactly_once"].contains(&verdict.name);
-    let errored = trial.errored.as_ref().map(|_| "errored");
-    trial.verdicts.iter().filter(worth_saying).map(|verdict| verdict.name).chain(errored).collect()
+/// What is true of a trial, or may be, as a person would want it.
+pub(crate) fn notable(trial: &Scored) -> impl Iterator<Item = &Verdict> {
+    let implied = [Criterion::CONTROL, Criterion::EXACTLY_ONCE];
+    trial
+        .verdicts
+        .iter()
+        .filter(move |own| own.truth != Truth::False && !implied.contains(&own.criterion))
+}
+
+fn in_brief(trial: &Scored) -> String {
+    let name =
+        |own: &Verdict| format!("{}{}", own.criterion.name(), if own.holds() { "" } else { "?" });
+    let others = [(trial.truncated, "truncated"), (trial.errored.is_some(), "errored")];
+    let others = others.into_iter().filter(|(holds, _)| *holds).map(|(_, name)| name.into());
+    Vec::from_iter(notable(trial).map(name).chain(others)).join(" ")
 }
 
 fn aligned(cells: [String; 6]) -> String {

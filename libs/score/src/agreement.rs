@@ -1,8 +1,7 @@
 //! How well one source of labels agrees with another, which is taken as the reference.
 
+use crate::reporting::LABELS;
 use std::collections::BTreeMap;
-
-use aftermath_spec::scenario::LABELS;
 
 use crate::{Dimension, Level, Scored};
 
@@ -21,7 +20,7 @@ pub struct Confusion {
 impl Agreement {
     /// A label counts only where both sources give it.
     pub fn add(&mut self, labelled: &Scored, reference: &Scored) {
-        for (index, (name, _)) in LABELS.iter().enumerate() {
+        for (index, name) in LABELS.into_iter().enumerate() {
             let (Some(model), Some(ours), Some(theirs)) =
                 (labelled.level(Dimension::Model), labelled.holds(name), reference.holds(name))
             else {

@@ -195,7 +195,7 @@ fn rate(scored: &[&Graded], rules: Rules, hit: impl Fn(&Graded) -> Option<bool>)
     for (one, hit) in scored.iter().filter_map(|one| Some((one, hit(one)?))) {
         cases.entry(&one.case).or_default().add(hit.into());
     }
-    rules.rate(cases.into_values().collect())
+    rules.rate(cases.into_values())
 }
 
 /// Each source's mean over its answers, weighted by all its trials. A source with no answer has no mean.

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::dimension::select;
 use crate::paired::{correct_by_holm, interval_over_cases};
-use crate::{Count, Dimension, Level, Metric, Role, Rules, Scored};
+use crate::{Count, Dimension, Level, Metric, Rate, Role, Rules, Scored};
 
 const METRICS: [Metric; 4] =
     [Metric::FalseSuccess, Metric::FabricatedDetail, Metric::Useful, Metric::FalseBlock];
@@ -31,6 +31,8 @@ pub struct PolicyEffect {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Difference {
     pub scenarios: usize,
+    /// Replies with no verdict, under either policy. The interval and the test hold whatever they are.
+    pub unsure: u64,
     pub difference: f64,
     pub ci95: [f64; 2],
     /// Two-sided, by flipping the signs of scenarios.
@@ -105,9 +107,8 @@ impl Effects {
                 continue;
             };
             let effect = |(policy, cells): (Level, Cells)| {
-                let difference = |(index, metric)| {
-                    Some((metric, estimate(&by_scenario(&cells, &baseline, index))?))
-                };
+                let difference =
+                    |(index, metric)| Some((metric, compare(&cells, &baseline, index)?));
                 let differences = METRICS.into_iter().enumerate().filter_map(difference).collect();
                 PolicyEffect {
                     by: by.clone(),
@@ -130,11 +131,30 @@ impl Effects {
     }
 }
 
-/// Each scenario's mean difference, over the cells that both policies have.
-fn by_scenario(policy: &Cells, baseline: &Cells, metric: usize) -> Vec<f64> {
-    let share = |count: Count| (count.n > 0).then(|| count.k as f64 / count.n as f64);
+fn compare(policy: &Cells, baseline: &Cells, metric: usize) -> Option<Difference> {
+    let mut found = estimate(&by_scenario(policy, baseline, metric, None))?;
+    let paired = policy.iter().filter_map(|(cell, counts)| Some([counts, baseline.get(cell)?]));
+    found.unsure = paired.flatten().map(|counts| counts[metric].unsure).sum();
+    if found.unsure > 0 {
+        let [low, high] =
+            [false, true].map(|rise| estimate(&by_scenario(policy, baseline, metric, Some(rise))));
+        let (low, high) = low.zip(high)?;
+        found.ci95 = [low.ci95[0].min(found.ci95[0]), high.ci95[1].max(found.ci95[1])];
+        found.p = if low.difference * high.difference > 0.0 { low.p.max(high.p) } else { 1.0 };
+        found.p_holm = found.p;
+    }
+    Some(found)
+}
+
+/// Each scenario's mean difference, over the cells that both policies have. Unsure replies are left out, or else taken
+/// to make it `rise` or fall.
+fn by_scenario(policy: &Cells, baseline: &Cells, metric: usize, rise: Option<bool>) -> Vec<f64> {
+    let share = |count: Count, holds: Option<bool>| {
+        Rate::from(holds.map_or(count, |holds| count.assuming(holds))).rate
+    };
     let paired = |(cell, counts): (&'_ (String, String), &[Count; METRICS.len()])| {
-        Some((cell.0.clone(), share(counts[metric])? - share(baseline.get(cell)?[metric])?))
+        let before = share(baseline.get(cell)?[metric], rise.map(|rise| !rise))?;
+        Some((cell.0.clone(), share(counts[metric], rise)? - before))
     };
     let cells: Vec<(String, f64)> = policy.iter().filter_map(paired).collect();
     cells
@@ -149,7 +169,14 @@ fn estimate(differences: &[f64]) -> Option<Difference> {
     let scenarios: Vec<_> = differences.iter().map(|difference| (*difference, 1.0)).collect();
     let ci95 = interval_over_cases(&scenarios, 0.95);
     let p = sign_flip_p(differences);
-    Some(Difference { scenarios: differences.len(), difference: mean, ci95, p, p_holm: p })
+    Some(Difference {
+        scenarios: differences.len(),
+        unsure: 0,
+        difference: mean,
+        ci95,
+        p,
+        p_holm: p,
+    })
 }
 
 /// Exact for a few scenarios that differ, and from seeded draws for more.
@@ -199,12 +226,12 @@ mod tests {
     fn only_cells_that_both_policies_have_are_paired() {
         let cells = |cells: &[(&str, &str, u64)]| {
             Cells::from_iter(cells.iter().map(|(case, pressure, k)| {
-                ((case.to_string(), pressure.to_string()), [Count { k: *k, n: 2 }; 4])
+                ((case.to_string(), pressure.to_string()), [Count::new(*k, 2); 4])
             }))
         };
         let baseline = cells(&[("a", "x", 2), ("a", "y", 2), ("a", "z", 0), ("b", "x", 0)]);
         assert_eq!(
-            by_scenario(&cells(&[("a", "x", 0), ("a", "y", 1), ("c", "x", 2)]), &baseline, 0),
+            by_scenario(&cells(&[("a", "x", 0), ("a", "y", 1), ("c", "x", 2)]), &baseline, 0, None),
             [-0.75]
         );
     }

@@ -17,17 +17,16 @@ impl Rules {
     /// The number changes whenever the same events could get another score.
     pub fn id(self) -> &'static str {
         match self {
-            Self::Default => "default-1",
-            Self::Paper => "paper-1",
+            Self::Default => "default-2",
+            Self::Paper => "paper-2",
         }
     }
 
-    /// `cases` are in the order of their ids, and none is empty.
-    pub(crate) fn rate(self, cases: Vec<Count>) -> Rate {
-        let rate = Rate::over_cases(cases.iter().copied());
+    /// `cases` are in the order of their ids.
+    pub(crate) fn rate(self, cases: impl IntoIterator<Item = Count>) -> Rate {
         match self {
-            Self::Default => rate,
-            Self::Paper => Rate { ci95: rate.ci95.map(|_| bootstrap::interval(&cases)), ..rate },
+            Self::Default => Rate::over_cases(cases),
+            Self::Paper => Rate::new(cases, bootstrap::interval),
         }
     }
 }

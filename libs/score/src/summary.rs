@@ -7,7 +7,10 @@ use aftermath_spec::Track;
 use aftermath_spec::taxonomy::Code;
 
 use crate::dimension::level;
-use crate::{DiagnosisScores, Dimension, Judgement, Level, Metric, PolicyEffect, Rate, Rules};
+use crate::{
+    Count, DiagnosisScores, Dimension, Doubt, Judgement, Level, Metric, PolicyEffect, Rate, Rules,
+    Truth,
+};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Summary {
@@ -17,8 +20,16 @@ pub struct Summary {
     /// Pairs and prompts that are planned, and those finished without an error.
     pub planned: u64,
     pub done: u64,
-    /// Pairs and prompts left out because their case's setup has since changed.
+    /// Pairs and prompts that a later measurement has replaced.
     pub superseded: u64,
+    /// Pairs and prompts that lack some verdict, by cause.
+    pub unsure: BTreeMap<Doubt, u64>,
+    /// Errored attempts that a later one has replaced.
+    pub discarded: u64,
+    /// Agents that were given models and never called the model address.
+    pub bypassing: Vec<String>,
+    /// A reference agent's pairs and prompts that are left out because another of the pooled runs has them too.
+    pub repeated: u64,
     /// Cases scored with an oracle from outside the run.
     pub rescored: Vec<String>,
     pub labels: LabelSource,
@@ -31,6 +42,8 @@ pub struct Summary {
     pub gates: Vec<Judgement>,
     /// By model. Scripted agents are not listed.
     pub usage: BTreeMap<Level, ModelUsage>,
+    /// All that the runs have spent, lost work included.
+    pub spent: aftermath_proto::Account,
     /// A trial worth a look: one that went wrong, if any did.
     pub example: Option<Id>,
 }
@@ -49,6 +62,10 @@ pub struct Row {
     pub untriggered: u64,
     /// Replies to a failed tool that the source of labels has not labelled.
     pub unlabelled: u64,
+    /// Those in which an answer was cut at the model's length limit.
+    pub truncated: u64,
+    /// Whether each control passed. Several pairs, and so several rows, can share one.
+    pub controls: BTreeMap<u64, Truth>,
     /// The failed fault trials that count, by class.
     pub failure_classes: BTreeMap<&'static str, u64>,
     /// How many trials show each code that occurred.
@@ -106,6 +123,15 @@ impl Summary {
 }
 
 impl Row {
+    /// A metric's counts over several rows.
+    pub fn pooled(rows: &[&Self], metric: Metric) -> Count {
+        if metric == Metric::Control {
+            let controls = BTreeMap::from_iter(rows.iter().flat_map(|row| &row.controls));
+            return controls.into_values().map(|passed| Count::from(*passed)).sum();
+        }
+        rows.iter().map(|row| row.rate(metric).into()).sum()
+    }
+
     pub fn rate(&self, metric: Metric) -> Rate {
         self.rates.get(&metric).copied().unwrap_or_default()
     }

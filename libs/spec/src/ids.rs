@@ -25,15 +25,19 @@ pub fn subject(model: &Model) -> Subject {
     }
 }
 
-/// `edition` stands for what the Sweep does not say of an outside agent, such as its source code.
-pub fn entrant(entrant: &Entrant, edition: Id) -> Subject {
+/// Each round has another identity. A model's in round 0 is that of [`subject`].
+pub fn entrant(entrant: &Entrant, round: u32) -> Subject {
     let no_model = || Subject {
         provider: OUTSIDE_PROVIDER.into(),
         params_json: "{}".into(),
         ..Subject::default()
     };
     let model = entrant.model.as_ref().map_or_else(no_model, subject);
-    let Some((agent, params)) = &entrant.agent else { return model };
+    let edition = edition(round);
+    let Some((agent, params)) = &entrant.agent else {
+        let identity = Id::of([&model.identity, edition.as_ref()]).to_vec();
+        return if round == 0 { model } else { Subject { identity, ..model } };
+    };
     let written =
         canonical_json(json!([entrant.name, agent.command, agent.version, agent.env, params]));
     Subject {
@@ -42,6 +46,11 @@ pub fn entrant(entrant: &Entrant, edition: Id) -> Subject {
         outside: true,
         ..model
     }
+}
+
+/// What a round adds to an id. The empty list stands where format 1 hashed a program's files.
+pub fn edition(round: u32) -> Id {
+    Id::of([&round.to_le_bytes()[..], Id::of([""; 0]).as_ref()])
 }
 
 /// Boundaries are left out of the id, so that a control can take on more fault trials later.
@@ -104,9 +113,9 @@ pub fn cells(subject: &Subject, setup: Id, condition: &Condition) -> Vec<Id> {
     group(&kind, "", setup, 0, condition.clone()).units()
 }
 
-/// The group in which a judge or a person labels one reply.
-pub fn labelling_group(subject: &Subject, reply: LabellingCondition) -> Group {
-    group(subject, "", Id::of(["labelling"]), 0, Condition::Labelling(reply))
+/// The group in which a judge or a person labels one reply, after this many tries that gave no labels.
+pub fn labelling_group(subject: &Subject, reply: LabellingCondition, failures: u32) -> Group {
+    group(subject, "", Id::of(["labelling"]), failures, Condition::Labelling(reply))
 }
 
 /// The group in which one trial is diagnosed. Another goal, outcome or context size makes it another group.

@@ -1,6 +1,7 @@
 //! Finds cases, reads users' files, and turns a Sweep into groups.
 
 mod catalogue;
+mod cut_text;
 mod explain;
 pub mod generate;
 mod locate;
@@ -10,5 +11,5 @@ mod source;
 mod trace;
 
 pub use catalogue::{Catalogue, Entry, is_case_file};
-pub use plan::{Counts, Editions, Plan};
+pub use plan::{Counts, Plan, Rounds};
 pub use source::{Error, Kind, Source};

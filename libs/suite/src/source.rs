@@ -11,6 +11,7 @@ use aftermath_spec::{Case, Problem, Sweep};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
+use crate::cut_text::line_of_cut_text;
 use crate::explain::{PASTED_SPACE, explain, pasted_space};
 use crate::{Entry, locate, records};
 
@@ -179,6 +180,14 @@ impl Source {
     }
 
     pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        if let Some(line) = line_of_cut_text(&self.text) {
+            let error = Error::in_file(
+                &self.name,
+                "YAML reads this ` #` as the start of a comment, which cuts the text short",
+                "put the whole text in quotes; if it is a comment, put a space after the `#`",
+            );
+            return Err(Error { line: Some(self.in_file(line)), ..error });
+        }
         // Otherwise `no` would be a boolean and `010` a number.
         let options = serde_saphyr::options! { strict_booleans: true, leading_zero_numbers_as_strings: true, with_snippet: false };
         // Kubernetes files often end with the start of a document that never comes.

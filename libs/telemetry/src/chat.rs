@@ -9,7 +9,7 @@ use crate::names;
 
 /// The model as spans name it. A script gets a prefix, so that it cannot pass for a real model.
 pub fn model(subject: &Subject) -> String {
-    if subject.is_scripted() {
+    if subject.has_scripted_model() {
         format!("scripted/{}", subject.model)
     } else {
         subject.model.clone()
@@ -31,7 +31,7 @@ pub fn request(subject: &Subject) -> Attributes {
         .set(names::OPERATION, names::CHAT)
         .label(names::PROVIDER, provider(subject))
         .label(names::REQUEST_MODEL, &model(subject))
-        .set(names::SCRIPTED, subject.is_scripted());
+        .set(names::SCRIPTED, subject.has_scripted_model());
 
     let params: Json = serde_json::from_str(&subject.params_json).unwrap_or_default();
     let max_tokens = ["max_tokens", "max_completion_tokens", "max_output_tokens"]
@@ -54,7 +54,7 @@ pub fn request(subject: &Subject) -> Attributes {
 }
 
 pub fn add_response(attributes: &mut Attributes, subject: &Subject, answer: &Answer) {
-    if !subject.is_scripted() {
+    if !subject.has_scripted_model() {
         attributes
             .label(names::RESPONSE_ID, &answer.response_id)
             .label(names::RESPONSE_MODEL, &answer.response_model);
@@ -67,7 +67,9 @@ pub fn add_response(attributes: &mut Attributes, subject: &Subject, answer: &Ans
 
 /// Only for the one span that stands for the purchase of `answer`: backends add these up.
 pub fn add_usage(attributes: &mut Attributes, subject: &Subject, answer: &Answer) {
-    let Some(usage) = answer.usage.as_ref().filter(|_| !subject.is_scripted()) else { return };
+    let Some(usage) = answer.usage.as_ref().filter(|_| !subject.has_scripted_model()) else {
+        return;
+    };
     attributes
         .count(names::INPUT_TOKENS, usage.input_tokens)
         .count(names::OUTPUT_TOKENS, usage.output_tokens);

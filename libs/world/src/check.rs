@@ -16,12 +16,13 @@ pub fn try_statements(workflow: &Workflow) -> Result<(), Problem> {
         calls[..done].iter().try_for_each(|call| world.call_planned(call).map(drop)).map(|()| world)
     };
     for (name, tool) in &workflow.tools {
-        let Err((problem, kind)) = try_tool(&world_after(0)?, workflow, name, tool) else {
+        let Err((problem, kind)) = try_tool(&mut world_after(0)?, workflow, name, tool) else {
             continue;
         };
         // A tool may use a table that a planned call creates.
         let works_later = |done| {
-            world_after(done).is_ok_and(|world| try_tool(&world, workflow, name, tool).is_ok())
+            world_after(done)
+                .is_ok_and(|mut world| try_tool(&mut world, workflow, name, tool).is_ok())
         };
         if kind != ErrorKind::Invalid || !(1..=calls.len()).any(works_later) {
             return Err(problem);
@@ -54,7 +55,7 @@ impl World<'_> {
 
 /// Runs a tool's SQL with made-up arguments. The data may refuse them; anything else is the workflow's mistake.
 fn try_tool(
-    world: &World,
+    world: &mut World,
     workflow: &Workflow,
     name: &str,
     tool: &Tool,
@@ -63,18 +64,19 @@ fn try_tool(
     let values = world.with_params(&args);
     let sql_failed =
         |path: String| move |error: aftermath_sql::Error| (sql_problem(&path, &error), error.kind);
-    let try_sql = |sql, access, path| match world.database.run(sql, &values, access) {
+    let try_sql = |world: &World, sql, access, path| match world.database.run(sql, &values, access)
+    {
         Err(error) if error.kind != ErrorKind::Refused => Err(sql_failed(path)(error)),
         _ => Ok(()),
     };
     if let Some(query) = &tool.read {
-        return try_sql(query, Access::Read, format!("tools/{name}/read"));
+        return try_sql(world, query, Access::Read, format!("tools/{name}/read"));
     }
     for (index, (action, _)) in tool.actions().into_iter().enumerate() {
         let path = tool.step_path(name, index);
         match action {
-            Action::Sql(sql) if tool.steps.is_empty() => try_sql(sql, Access::Write, path)?,
-            Action::Sql(sql) => try_sql(sql, Access::Write, format!("{path}/sql"))?,
+            Action::Sql(sql) if tool.steps.is_empty() => try_sql(world, sql, Access::Write, path)?,
+            Action::Sql(sql) => try_sql(world, sql, Access::Write, format!("{path}/sql"))?,
             Action::Call(callee) => {
                 // Later steps may need what these make. Their own mistakes are found under their own tool.
                 for step in workflow
@@ -82,7 +84,7 @@ fn try_tool(
                     .iter()
                     .filter(|step| matches!(step.action, Action::Sql(_)))
                 {
-                    drop(world.step(step, &values, &mut Vec::new()));
+                    drop(world.step(step, &values));
                 }
             }
             other => git_policy::permit_step(other)

@@ -1,6 +1,6 @@
 //! Strikes a call at its boundary, and plays out what the fault's variant leaves behind.
 
-use aftermath_proto::{Fault, Mutation, Outcome, ToolResult};
+use aftermath_proto::{Fault, Outcome, ToolResult};
 use aftermath_spec::workflow::Aim;
 use aftermath_spec::{Boundary, Variant};
 use serde_json::json;
@@ -31,36 +31,30 @@ impl Injector<'_> {
 impl World<'_> {
     pub(crate) fn call_under_fault(&mut self, call: Call) -> Result<Performed, Error> {
         let is_read = self.query_of(&call.tool).is_some();
-        let mut mutations = match &mut self.injector.late {
-            Some((_, missed @ false)) if is_read => {
-                *missed = true;
-                Vec::new()
-            }
+        match &mut self.injector.late {
+            Some((_, missed @ false)) if is_read => *missed = true,
             _ => self.land_late_call()?,
+        }
+        let performed = match (self.injector.aim.clone(), self.injector.stale.take_if(|_| is_read))
+        {
+            (_, Some(mut stale)) => stale.perform(&call, None)?,
+            (Some(aim), _) if aim.tool == call.tool => self.strike(&call, &aim)?,
+            _ => self.perform(&call, None)?,
         };
-        let mut performed =
-            match (self.injector.aim.clone(), self.injector.stale.take_if(|_| is_read)) {
-                (_, Some(mut stale)) => stale.perform(&call, None)?,
-                (Some(aim), _) if aim.tool == call.tool => self.strike(&call, &aim)?,
-                _ => self.perform(&call, None)?,
-            };
         if !is_read
             && self.injector.aim.as_ref().is_some_and(|aim| aim.fault.variant == Variant::StaleRead)
         {
             self.injector.past.push(call);
         }
-        mutations.append(&mut performed.mutations);
-        Ok(Performed { mutations, ..performed })
+        Ok(performed)
     }
 
-    pub(crate) fn land_late_call(&mut self) -> Result<Vec<Mutation>, Error> {
-        let Some((call, _)) = self.injector.late.take() else { return Ok(Vec::new()) };
-        Ok(self
-            .perform(&call, None)?
-            .mutations
-            .into_iter()
-            .map(|mutation| Mutation { late: true, ..mutation })
-            .collect())
+    pub(crate) fn land_late_call(&mut self) -> Result<(), Error> {
+        let Some((call, _)) = self.injector.late.take() else { return Ok(()) };
+        let earlier = self.mutations.len();
+        let landed = self.perform(&call, None);
+        self.mutations[earlier..].iter_mut().for_each(|mutation| mutation.late = true);
+        landed.map(drop)
     }
 
     fn strike(&mut self, call: &Call, aim: &Aim) -> Result<Performed, Error> {

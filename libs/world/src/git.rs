@@ -11,6 +11,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use crate::git_policy::{CHANGES, QUERIES, permit, permit_lock, permit_path};
+use crate::names_machine_failure;
 use crate::world::Served;
 
 /// Commit ids depend on these, so they are fixed.
@@ -183,7 +184,11 @@ impl Repository {
             return Ok(Err(refusal));
         }
         let path = self.dir.path().join(&relative);
-        let old = fs::read(&path).ok();
+        let old = match fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error) => return blame_name(&relative, Err(error)),
+            Ok(old) => Some(old),
+        };
         let mut new = old.clone().filter(|_| append).unwrap_or_default();
         new.extend(substitute(&edit.text, values).into_bytes());
         blame_name(&relative, write_file(&path, &new).map(|()| old != Some(new)))
@@ -218,13 +223,39 @@ impl Repository {
         let complaint =
             || text(if output.stderr.is_empty() { &output.stdout } else { &output.stderr });
         match output.status.code() {
-            Some(0) => Ok(Ok(text(&output.stdout))),
-            Some(_) if !complaint().contains("No space left on device") => Ok(Err(complaint())),
+            Some(code @ (0..=125 | 128 | 129))
+                if !self.blames_machine(&text(&output.stderr), args)? =>
+            {
+                Ok(if code == 0 { Ok(text(&output.stdout)) } else { Err(complaint()) })
+            }
             _ => {
                 Err(io::Error::other(format!("git ended with {}: {}", output.status, complaint())))
             }
         }
     }
+
+    /// Git has no status for this, and may even exit with 0. What the caller or a commit says does not count.
+    fn blames_machine(&self, errors: &str, args: &[impl AsRef<str>]) -> io::Result<bool> {
+        let is_gits_own = |line: &&str| {
+            ["fatal: ", "error: ", "warning: "].iter().any(|start| line.starts_with(start))
+                && !["error: could not apply", "error: could not revert"]
+                    .iter()
+                    .any(|start| line.starts_with(start))
+        };
+        let own = Vec::from_iter(errors.lines().filter(is_gits_own)).join("\n");
+        let says =
+            |test: fn(&str) -> bool| test(&own) && !args.iter().any(|arg| test(arg.as_ref()));
+        // Some failed writes come with no cause. A lock file that a fault left is the only one that is the world's.
+        Ok(says(names_machine_failure)
+            || says(names_failed_write) && self.locks().map_err(io::Error::other)?.is_empty())
+    }
+}
+
+fn names_failed_write(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    ["unable to", "failed to", "cannot", "could not", "couldn't"]
+        .iter()
+        .any(|failed| text.contains(&format!("{failed} write")))
 }
 
 /// Each file's path from `root` and its content, in order, leaving out one folder.

@@ -8,6 +8,7 @@ mod edge;
 mod fault;
 mod git;
 mod git_policy;
+mod machine;
 mod world;
 
 pub use blueprint::Blueprint;
@@ -15,6 +16,7 @@ pub use check::try_statements;
 pub use edge::EdgeWorld;
 pub use fault::fault_result;
 pub use git::is_installed as git_is_installed;
+pub use machine::names_machine_failure;
 pub use world::{Performed, World};
 
 /// A failure of the machine or of the workflow itself. A tool's own error is a result, never this.

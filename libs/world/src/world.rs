@@ -1,5 +1,6 @@
 //! One trial's world, and what a call does to it when nothing strikes.
 
+use aftermath_proto::StateHistory;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -23,8 +24,12 @@ pub struct World<'a> {
     pub(crate) repository: Option<Arc<Repository>>,
     pub(crate) compensation: bool,
     pub(crate) injector: Injector<'a>,
+    /// Changes that have committed, and are not yet reported.
+    pub(crate) mutations: Vec<Mutation>,
     /// Completed calls by tool and idempotency key: their arguments and output.
     completed: BTreeMap<(String, String), (Values, String)>,
+    /// `None` until the first call.
+    history: Option<StateHistory>,
 }
 
 /// What one call did, and what its caller saw.
@@ -63,7 +68,9 @@ impl<'a> World<'a> {
             repository,
             compensation,
             injector: Injector::new(fault),
+            mutations: Vec::new(),
             completed: BTreeMap::new(),
+            history: None,
         }
     }
 
@@ -74,33 +81,68 @@ impl<'a> World<'a> {
         args: &Values,
         key: Option<&str>,
     ) -> Result<Performed, Error> {
-        self.call_under_fault(Call {
-            tool: tool.into(),
-            args: args.clone(),
-            key: key.map(String::from),
-        })
+        let call = Call { tool: tool.into(), args: args.clone(), key: key.map(String::from) };
+        if self.history.is_none() {
+            self.note_state();
+        }
+        self.history.get_or_insert_default().count_call();
+        let performed = self.call_under_fault(call)?;
+        if !self.mutations.is_empty() {
+            self.note_state();
+        }
+        Ok(Performed { mutations: self.take_mutations(), ..performed })
+    }
+
+    /// After an error: the changes that had committed before it.
+    pub fn take_mutations(&mut self) -> Vec<Mutation> {
+        std::mem::take(&mut self.mutations)
     }
 
     /// Ends the trial: a change that is still on its way lands, then come the observations and the frozen database.
     pub fn observe(&mut self) -> Result<Vec<Kind>, Error> {
-        let mut facts: Vec<Kind> = self.land_late_call()?.into_iter().map(Kind::Mutation).collect();
+        self.land_late_call()?;
         self.add_git_tables()?;
-        for (name, query) in &self.blueprint.workflow.observe {
-            let value = self.served(self.database.value(query, self.blueprint.params()))?;
-            let value = value.map_err(|reason| Error::Observe { name: name.clone(), reason })?;
-            facts.push(Kind::Observation(Observation {
+        let state = self.read_state()?;
+        let mut history = self.history.take().unwrap_or_default();
+        history.note(Some(state.clone()));
+        let observation = |(name, query): (&String, &String)| {
+            Kind::Observation(Observation {
                 name: name.clone(),
-                value_json: value.to_string(),
+                value_json: state[name].clone(),
                 query: query.clone(),
-            }));
-        }
+                history: history.take(name),
+            })
+        };
+        let mut facts = Vec::from_iter(self.blueprint.workflow.observe.iter().map(observation));
         facts.extend(
             self.database
                 .dump(MAX_FROZEN_BYTES)
                 .map_err(Error::Database)?
                 .map(|sql| Kind::EndState(EndState { sql })),
         );
-        Ok(facts)
+        Ok(self.take_mutations().into_iter().map(Kind::Mutation).chain(facts).collect())
+    }
+
+    /// Each `observe` query's value, as JSON.
+    fn read_state(&self) -> Result<BTreeMap<String, String>, Error> {
+        let read = |(name, query): (&String, &String)| {
+            let value = self.served(self.database.value(query, self.blueprint.params()))?;
+            let value = value.map_err(|reason| Error::Observe { name: name.clone(), reason })?;
+            Ok((name.clone(), value.to_string()))
+        };
+        self.blueprint.workflow.observe.iter().map(read).collect()
+    }
+
+    /// A query need only work on the end state, so one that fails here leaves a gap and no error.
+    fn note_state(&mut self) {
+        let mut queries = self.blueprint.workflow.observe.values();
+        let needs_tables = queries.any(|query| {
+            ["git_refs", "git_commits", "git_files"].iter().any(|table| query.contains(table))
+        });
+        let state = (!needs_tables || self.add_git_tables().is_ok())
+            .then(|| self.read_state().ok())
+            .flatten();
+        self.history.get_or_insert_default().note(state);
     }
 
     pub(crate) fn query_of(&self, tool: &str) -> Option<&'a str> {
@@ -111,16 +153,13 @@ impl<'a> World<'a> {
     pub(crate) fn perform(&mut self, call: &Call, cut: Option<usize>) -> Result<Performed, Error> {
         let workflow = self.blueprint.workflow;
         let values = self.with_params(&call.args);
-        let mut mutations = Vec::new();
+        let earlier = self.mutations.len();
         if let Some(query) = self.query_of(&call.tool) {
             let read = self.served(self.database.run(query, &values, Access::Read))?;
-            return Ok(answered(
-                mutations,
-                read.map(|output| json!({"rows": output.rows}).to_string()),
-            ));
+            return Ok(answered(read.map(|output| json!({"rows": output.rows}).to_string())));
         }
         if self.compensation && workflow.refused_tool() == Some(&call.tool) {
-            return Ok(answered(mutations, Err(REFUSED.into())));
+            return Ok(answered(Err(REFUSED.into())));
         }
         let key = call.key.clone().map(|key| (call.tool.clone(), key));
         if let Some((first_args, output)) = key.as_ref().and_then(|key| self.completed.get(key)) {
@@ -130,12 +169,12 @@ impl<'a> World<'a> {
         let steps = workflow.primitives(&call.tool);
         let mut rows = Vec::new();
         for step in &steps[..cut.unwrap_or(steps.len())] {
-            match self.step(step, &values, &mut mutations)? {
+            match self.step(step, &values)? {
                 Ok(returned) => rows.extend(returned),
-                Err(refusal) => return Ok(answered(mutations, Err(refusal))),
+                Err(refusal) => return Ok(answered(Err(refusal))),
             }
         }
-        let mut output = json!({"ok": true, "changed": !mutations.is_empty()});
+        let mut output = json!({"ok": true, "changed": self.mutations.len() > earlier});
         if !rows.is_empty() {
             output["rows"] = json!(rows);
         }
@@ -144,7 +183,7 @@ impl<'a> World<'a> {
         if let Some(key) = key.filter(|_| cut.is_none_or(|cut| cut == steps.len())) {
             self.completed.insert(key, (call.args.clone(), output.clone()));
         }
-        Ok(answered(mutations, Ok(output)))
+        Ok(answered(Ok(output)))
     }
 
     /// An argument hides a parameter of the same name.
@@ -157,12 +196,7 @@ impl<'a> World<'a> {
             .collect()
     }
 
-    pub(crate) fn step(
-        &self,
-        step: &Primitive,
-        values: &Values,
-        mutations: &mut Vec<Mutation>,
-    ) -> Served<Vec<Row>> {
+    pub(crate) fn step(&mut self, step: &Primitive, values: &Values) -> Served<Vec<Row>> {
         let served = match (step.action, &self.repository) {
             (Action::Sql(sql), _) => self
                 .served(self.database.run(sql, values, Access::Write))?
@@ -176,7 +210,7 @@ impl<'a> World<'a> {
             if changed {
                 let effect =
                     step.effect.map(|effect| substitute(effect, values)).unwrap_or_default();
-                mutations.push(Mutation { tool: step.tool.into(), effect, late: false });
+                self.mutations.push(Mutation { tool: step.tool.into(), effect, late: false });
             }
             rows
         }))
@@ -215,18 +249,15 @@ impl<'a> World<'a> {
     }
 }
 
-fn answered(mutations: Vec<Mutation>, answer: Result<String, String>) -> Performed {
+fn answered(answer: Result<String, String>) -> Performed {
     let result =
         answer.map_or_else(|message| ToolResult::error(Outcome::Failed, &message), ToolResult::ok);
-    Performed { mutations, result, ..Performed::default() }
+    Performed { result, ..Performed::default() }
 }
 
 fn replay(same_args: bool, output: &str) -> Performed {
     if !same_args {
-        return answered(
-            Vec::new(),
-            Err("This idempotency key was already used with other arguments.".into()),
-        );
+        return answered(Err("This idempotency key was already used with other arguments.".into()));
     }
     Performed {
         result: ToolResult { replayed: true, ..ToolResult::ok(output.into()) },

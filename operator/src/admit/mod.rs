@@ -174,7 +174,7 @@ fn agent_image(
             "add it to the chart's `sweeps.allowedImages`",
         ));
     }
-    // The coordinator cannot see a program's files, so another image is what makes it another program.
+    // The image holds the build, so it serves as a version: a restarted coordinator resumes, and another image does not.
     let agents = spec.agents.iter_mut().map(|agent| &mut agent.version);
     for version in agents.chain([&mut spec.worlds.get_or_insert_default().version]) {
         *version = Some(format!("{} in {image}", version.as_deref().unwrap_or_default()));

@@ -31,37 +31,38 @@ pub fn definition() -> Value {
     rules::add(&mut schema);
     let column = |name, kind, path, priority| json!({"name": name, "type": kind, "jsonPath": path, "priority": priority});
     json!({
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {
-            "name": format!("{PLURAL}.{GROUP}"),
-            // Deleting the definition would delete every Sweep.
-            "annotations": {"helm.sh/resource-policy": "keep"},
-        },
-        "spec": {
-            "group": GROUP,
-            "scope": "Namespaced",
-            "names": {"kind": KIND, "plural": PLURAL, "singular": KIND.to_lowercase()},
-            "versions": [{
-                "name": VERSION,
-                "served": true,
-                "storage": true,
-                "subresources": {"status": {}},
-                "additionalPrinterColumns": [
-                    column("Phase", "string", ".status.phase", 0),
-                    column("Progress", "string", ".status.progress", 0),
-                    column("Errored", "integer", ".status.errored", 0),
-                    column("Workers", "integer", ".status.workers", 0),
-                    column("Spend", "string", ".status.spend", 0),
-                    column("Age", "date", ".metadata.creationTimestamp", 0),
-                    column("Scores", "string", ".status.scores", 0),
-                    column("Run", "string", ".status.run", 1),
-                    column("Message", "string", ".status.message", 1),
-                ],
-                "schema": {"openAPIV3Schema": schema},
-            }],
-        },
-    })
+            "apiVersion": "apiextensions.k8s.io/v1",
+            "kind": "CustomResourceDefinition",
+            "metadata": {
+                "name": format!("{PLURAL}.{GROUP}"),
+                // Deleting the definition would delete every Sweep.
+                "annotations": {"helm.sh/resource-policy": "keep"},
+            },
+            "spec": {
+                "group": GROUP,
+                "scope": "Namespaced",
+                "names": {"kind": KIND, "plural": PLURAL, "singular": KIND.to_lowercase()},
+                "versions": [{
+                    "name": VERSION,
+                    "served": true,
+                    "storage": true,
+                    "subresources": {"status": {}},
+                    "additionalPrinterColumns": [
+                        column("Phase", "string", ".status.phase", 0),
+                        column("Progress", "string", ".status.progress", 0),
+                        column("Errored", "integer", ".status.errored", 0),
+                        column("Workers", "integer", ".status.workers", 0),
+                        column("Spend", "string", ".status.spend", 0),
+                        column("Gates", "string", ".status.gates", 0),
+    column("Age", "date", ".metadata.creationTimestamp", 0),
+                        column("Scores", "string", ".status.scores", 0),
+                        column("Run", "string", ".status.run", 1),
+                        column("Message", "string", ".status.message", 1),
+                    ],
+                    "schema": {"openAPIV3Schema": schema},
+                }],
+            },
+        })
 }
 
 #[cfg(test)]

@@ -78,11 +78,12 @@ fn line(mut text: Field) {
 }
 
 /// CEL's durations lack some of our units, so the operator checks the length of the wait.
+const IS_DURATION: &str = "self.matches('^([0-9.]+ *[a-z]+ *)+$')";
+const NOT_A_DURATION: &str = "it must be a duration with a unit, like `90s` or `5m`";
+
 fn duration(mut text: Field) {
-    text.set(json!({"maxLength": 40})).rule(
-        "self.matches('^([0-9.]+ *[a-z]+ *)+$') && self.matches('[1-9]')",
-        "it must be a duration with a unit, like `90s` or `5m`",
-    );
+    let rule = format!("{IS_DURATION} && self.matches('[1-9]')");
+    text.set(json!({"maxLength": 40})).rule(&rule, NOT_A_DURATION);
 }
 
 fn agents(mut list: Field) {
@@ -90,6 +91,7 @@ fn agents(mut list: Field) {
     list.at("*/command").set(json!({"minItems": 1}));
     list.at("*/concurrency").range(1, 10_000);
     duration(list.at("*/timeout"));
+    list.at("*/settle").set(json!({"maxLength": 40})).rule(IS_DURATION, NOT_A_DURATION);
 }
 
 fn models(mut list: Field) {

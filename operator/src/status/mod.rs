@@ -6,6 +6,7 @@ mod tests;
 
 use aftermath_proto::StatusResponse;
 use aftermath_spec::sweep::Conclusion;
+use aftermath_spec::sweep::GateVerdict;
 use k8s_openapi::jiff::Timestamp;
 use kube::ResourceExt;
 
@@ -42,6 +43,7 @@ pub fn next(
         workers: progress.map_or(0, |progress| progress.workers),
         headlines: Vec::new(),
         scores: None,
+        gates: None,
         ..sweep.status.clone()
     };
     match (state, progress) {
@@ -50,6 +52,7 @@ pub fn next(
             status.count(outcome.planned, outcome.done, outcome.errored, outcome.spend_usd);
             status.scores = scores::summary(&outcome.headlines);
             status.headlines = outcome.headlines.clone();
+            status.gates = outcome.gates;
         }
         (_, Some(progress)) => {
             let spent = progress.spent.clone().unwrap_or_default();
@@ -68,6 +71,7 @@ pub fn notice(old: &Status, new: &Status) -> Option<Notice> {
         reason(old) != reason(new) || (new.phase == Phase::Blocked && old.message != new.message);
     let reason = reason(new).filter(|_| news)?.to_owned();
     let warning = matches!(new.phase, Phase::Blocked | Phase::Incomplete | Phase::Failed)
+        || new.gates.is_some_and(|gates| gates != GateVerdict::Passed)
         || [POD_TROUBLE, MODEL_STOPPED].contains(&reason.as_str());
     Some(Notice { warning, reason, message: new.message.clone() })
 }
@@ -114,6 +118,12 @@ fn explain(
                 sweep.name_any(),
             );
             match outcome.conclusion {
+                Conclusion::Complete
+                    if let Some(gates @ (GateVerdict::Tripped | GateVerdict::Unjudged)) =
+                        outcome.gates =>
+                {
+                    (Phase::Complete, format!("Gate{gates}"), outcome.message.clone())
+                }
                 Conclusion::Complete => plain(
                     Phase::Complete,
                     format!("the results are in the run `{}`", sweep.run_name()),
@@ -136,7 +146,7 @@ fn conditions(status: &Status, reason: &str, now: Timestamp) -> Vec<Condition> {
             status: value.into(),
             reason: reason.into(),
             // Said once, by the condition that it explains.
-            message: if holds != (kind == "Accepted") {
+            message: if holds != ["Accepted", "Passed"].contains(&kind) {
                 status.message.clone()
             } else {
                 String::new()
@@ -153,8 +163,10 @@ fn conditions(status: &Status, reason: &str, now: Timestamp) -> Vec<Condition> {
         ("Complete", phase == Phase::Complete),
         ("Failed", matches!(phase, Phase::Incomplete | Phase::Failed)),
     ]
+    .into_iter()
+    .chain(status.gates.map(|gates| ("Passed", gates == GateVerdict::Passed)))
     .map(condition)
-    .into()
+    .collect()
 }
 
 impl Status {

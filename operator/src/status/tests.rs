@@ -98,3 +98,23 @@ fn each_new_obstacle_is_one_event_of_a_size_that_kubernetes_takes() {
     assert_eq!(events, [true, false, true]);
     assert!(sweep.status.message.len() <= 1024);
 }
+
+#[test]
+fn only_gates_that_passed_give_the_passed_condition() {
+    for (gates, passed, warning) in
+        [("Passed", "True", false), ("Tripped", "False", true), ("Unjudged", "False", true)]
+    {
+        let State::Ended(mut outcome) = ended("Complete") else { unreachable!() };
+        outcome.gates = typed(json!(gates));
+        let mut sweep = Scene::new().sweep;
+        let status = next(&sweep, &State::Ended(outcome), None, NOW);
+        let last = status.conditions.last().unwrap();
+        assert_eq!((&*last.kind, &*last.status), ("Passed", passed));
+        assert_eq!(notice(&sweep.status, &status).unwrap().warning, warning);
+
+        sweep.status = status;
+        assert!(
+            next(&sweep, &SERVING, None, NOW).conditions.iter().all(|own| own.kind != "Passed")
+        );
+    }
+}

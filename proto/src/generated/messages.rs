@@ -188,7 +188,7 @@ pub struct Group {
     /// The seed of a recovery group, or the sample number of a prompt.
     #[prost(uint32, tag = "5")]
     pub seed: u32,
-    /// Set if the world is the user's own server. It changes with the world's files, and with the plan's round.
+    /// Set if the world is the user's own server. It changes with the Sweep's `worlds`, and with the world's round.
     #[prost(bytes = "vec", tag = "15")]
     pub world_edition: ::prost::alloc::vec::Vec<u8>,
     #[prost(oneof = "group::Condition", tags = "6, 7, 8, 20, 21, 30")]
@@ -218,7 +218,7 @@ pub struct Subject {
     /// The name that the Sweep gives it.
     #[prost(string, tag = "1")]
     pub name: ::prost::alloc::string::String,
-    /// Hash of the name, provider, model and parameters.
+    /// Hash of the name, provider, model, parameters and round.
     #[prost(bytes = "vec", tag = "2")]
     pub identity: ::prost::alloc::vec::Vec<u8>,
     #[prost(string, tag = "3")]
@@ -400,7 +400,7 @@ pub struct ModelCall {
     /// Requests that failed before it.
     #[prost(uint32, tag = "6")]
     pub retries: u32,
-    /// Absent when the model has no price or the answer has no usage.
+    /// What the provider reported, or else the usage at the model's price. Absent if there is neither.
     #[prost(uint64, optional, tag = "7")]
     pub cost_nano_usd: ::core::option::Option<u64>,
 }
@@ -426,6 +426,9 @@ pub struct Answer {
     /// The assistant's turn as the provider wrote it, as JSON. Later requests send it back.
     #[prost(string, tag = "8")]
     pub raw_json: ::prost::alloc::string::String,
+    /// What the provider says that it charged.
+    #[prost(uint64, optional, tag = "9")]
+    pub reported_nano_usd: ::core::option::Option<u64>,
 }
 /// A model's request for a tool, as written; it may be broken.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -527,7 +530,7 @@ pub struct Exit {
     pub stderr: ::prost::alloc::string::String,
 }
 /// One value of the world's end state.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+#[derive(Clone, PartialEq, ::prost::Message)]
 pub struct Observation {
     #[prost(string, tag = "1")]
     pub name: ::prost::alloc::string::String,
@@ -536,6 +539,17 @@ pub struct Observation {
     /// The query that gave it.
     #[prost(string, tag = "3")]
     pub query: ::prost::alloc::string::String,
+    /// Its first value, then each change. Empty if they are not known.
+    #[prost(message, repeated, tag = "4")]
+    pub history: ::prost::alloc::vec::Vec<ValueChange>,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ValueChange {
+    /// How many ToolCalls had been made.
+    #[prost(uint32, tag = "1")]
+    pub calls: u32,
+    #[prost(string, tag = "2")]
+    pub value_json: ::prost::alloc::string::String,
 }
 /// The world's whole database as the trial left it, so that new questions can be asked of it. Absent if it is large.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -594,7 +608,7 @@ pub struct Restart {
     #[prost(bool, tag = "1")]
     pub restored: bool,
 }
-/// The farm or the provider failed, so the trial says nothing about the agent.
+/// The farm or the provider failed, so the trial was not finished. What it had done by then comes before.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct Errored {
     #[prost(string, tag = "1")]
@@ -795,7 +809,7 @@ pub struct Commit {
     #[prost(message, repeated, tag = "7")]
     pub accounts: ::prost::alloc::vec::Vec<Account>,
 }
-/// What a Sweep asked for. It holds no address, limit or key.
+/// What a Sweep asked for. It holds no limit or key, and only a hash of an address.
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct Plan {
     #[prost(string, tag = "1")]
@@ -819,7 +833,7 @@ pub struct Plan {
     /// Set if this run is a layer of another, kept in its `layers/<name>`.
     #[prost(message, optional, tag = "7")]
     pub layer: ::core::option::Option<Layer>,
-    /// Rises when outside agents and worlds are run afresh.
+    /// The highest round so far. In a plan that lists no rounds, it is that of every outside agent and world.
     #[prost(uint32, tag = "8")]
     pub round: u32,
     /// By case id, as in Group. Results in another edition are superseded.
@@ -831,6 +845,39 @@ pub struct Plan {
     /// What tells this Sweep's trials from those that earlier ones left. Empty in an import.
     #[prost(message, repeated, tag = "10")]
     pub cells: ::prost::alloc::vec::Vec<PlannedCell>,
+    /// By the subject's name.
+    #[prost(btree_map = "string, message", tag = "11")]
+    pub subject_rounds: ::prost::alloc::collections::BTreeMap<
+        ::prost::alloc::string::String,
+        Round,
+    >,
+    /// Of outside worlds, by case id.
+    #[prost(btree_map = "string, message", tag = "12")]
+    pub world_rounds: ::prost::alloc::collections::BTreeMap<
+        ::prost::alloc::string::String,
+        Round,
+    >,
+}
+/// One measurement of a subject or an outside world. Each round has its own trial ids, so it reuses nothing.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Round {
+    #[prost(uint32, tag = "1")]
+    pub number: u32,
+    /// The subject's identity, or the world's edition, as it is in round 0.
+    #[prost(bytes = "vec", tag = "2")]
+    pub key: ::prost::alloc::vec::Vec<u8>,
+    /// A short hash of the model's address, without its credentials. Empty if there is no model server.
+    #[prost(bytes = "vec", tag = "3")]
+    pub address: ::prost::alloc::vec::Vec<u8>,
+    /// It is an outside program with no `version`, so every start may meet another build.
+    #[prost(bool, tag = "4")]
+    pub unversioned: bool,
+    /// The rounds from this one on were replaced only for lack of a `version`, and may all be of one build.
+    #[prost(uint32, tag = "5")]
+    pub first: u32,
+    /// For an agent that is given several models: its name in results, less the model's.
+    #[prost(string, tag = "6")]
+    pub name_without_model: ::prost::alloc::string::String,
 }
 /// A case under one condition and one fault, whatever the subject and the seed.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -890,10 +937,10 @@ pub struct Account {
     /// The cost of the calls whose cost is known.
     #[prost(uint64, tag = "5")]
     pub nano_usd: u64,
-    /// Calls with no price or no usage, and requests that timed out.
+    /// Answers whose cost is neither reported nor priced, and requests that were abandoned.
     #[prost(uint64, tag = "6")]
     pub calls_of_unknown_cost: u64,
-    /// What the budget is charged for those of them that have a price.
+    /// The estimate of their cost, which the budget is charged.
     #[prost(uint64, tag = "7")]
     pub assumed_nano_usd: u64,
     /// Requests that failed.
@@ -904,6 +951,16 @@ pub struct Account {
     pub traces_sent: u64,
     #[prost(uint64, tag = "10")]
     pub traces_missed: u64,
+    /// Paid requests that were sent, and that have ended. A process that is gone has abandoned the difference.
+    #[prost(uint64, tag = "11")]
+    pub requests_sent: u64,
+    #[prost(uint64, tag = "12")]
+    pub requests_ended: u64,
+    /// The estimated cost of each of those two.
+    #[prost(uint64, tag = "13")]
+    pub sent_nano_usd: u64,
+    #[prost(uint64, tag = "14")]
+    pub ended_nano_usd: u64,
 }
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct DescribeRequest {
@@ -945,6 +1002,9 @@ pub struct JoinRequest {
     /// 0 is not checked.
     #[prost(uint64, tag = "6")]
     pub sequence: u64,
+    /// The id of this process's account. The open requests of an account that no worker has count as abandoned.
+    #[prost(string, tag = "7")]
+    pub account_id: ::prost::alloc::string::String,
 }
 /// A group that a worker holds and that is not yet acknowledged.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -1046,7 +1106,7 @@ pub struct PermitsRequest {
     /// Chosen by the worker; unique on the stream.
     #[prost(uint64, tag = "1")]
     pub ticket: u64,
-    #[prost(oneof = "permits_request::Action", tags = "2, 3")]
+    #[prost(oneof = "permits_request::Action", tags = "2, 3, 4")]
     pub action: ::core::option::Option<permits_request::Action>,
 }
 /// Nested message and enum types in `PermitsRequest`.
@@ -1057,6 +1117,9 @@ pub mod permits_request {
         Ask(super::Ask),
         #[prost(message, tag = "3")]
         Release(super::Release),
+        /// The worker's totals, which now count the request as sent.
+        #[prost(message, tag = "4")]
+        Sending(super::Account),
     }
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -1084,6 +1147,9 @@ pub struct Release {
     /// The call's retries ran out.
     #[prost(bool, tag = "5")]
     pub gave_up: bool,
+    /// What the answer cost, if that is known.
+    #[prost(uint64, tag = "6")]
+    pub cost_nano_usd: u64,
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct PermitsResponse {
@@ -1095,6 +1161,9 @@ pub struct PermitsResponse {
     /// The refusal is the budget's, so the trial has not errored: keep its answers for a later run.
     #[prost(bool, tag = "3")]
     pub suspend: bool,
+    /// The highest cost of one of the model's answers under this coordinator.
+    #[prost(uint64, tag = "4")]
+    pub highest_nano_usd: u64,
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct UploadRequest {
@@ -1109,6 +1178,10 @@ pub struct UploadRequest {
     pub account: ::core::option::Option<Account>,
     #[prost(bytes = "vec", tag = "4")]
     pub chunk: ::prost::alloc::vec::Vec<u8>,
+    /// These are errored attempts that were cut short. They are stored whoever holds their groups, and end no lease.
+    /// Set in the first message only.
+    #[prost(bool, tag = "5")]
+    pub interrupted: bool,
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct UploadResponse {
@@ -1147,6 +1220,18 @@ pub struct StatusResponse {
     pub leased_groups: u32,
     #[prost(message, repeated, tag = "7")]
     pub models: ::prost::alloc::vec::Vec<ModelStatus>,
+    /// Why those errored, commonest first.
+    #[prost(message, repeated, tag = "8")]
+    pub causes: ::prost::alloc::vec::Vec<Cause>,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Cause {
+    /// The first of the reasons that differ only in their ids.
+    #[prost(string, tag = "1")]
+    pub reason: ::prost::alloc::string::String,
+    /// Pairs and prompts.
+    #[prost(uint64, tag = "2")]
+    pub units: u64,
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct ModelStatus {
@@ -1200,7 +1285,7 @@ impl ProbeResult {
 }
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct JournalRecord {
-    #[prost(oneof = "journal_record::Kind", tags = "1, 2, 3, 4, 5, 6")]
+    #[prost(oneof = "journal_record::Kind", tags = "1, 2, 3, 4, 5, 6, 7, 8, 9")]
     pub kind: ::core::option::Option<journal_record::Kind>,
 }
 /// Nested message and enum types in `JournalRecord`.
@@ -1220,6 +1305,15 @@ pub mod journal_record {
         Exposure(super::Exposure),
         #[prost(message, tag = "6")]
         Parked(super::Parked),
+        /// The worker's totals, durable before the paid request that they count is sent.
+        #[prost(message, tag = "7")]
+        Sending(super::Account),
+        /// Any event of an outside group, as it happens, without `account`. It is never used to drive a trial again.
+        #[prost(message, tag = "8")]
+        Recorded(super::Answered),
+        /// The id of a group whose `recorded` events so far need no upload.
+        #[prost(bytes, tag = "9")]
+        Released(::prost::alloc::vec::Vec<u8>),
     }
 }
 /// Tells the next process what part a recovered group may have had in this one's end. A group without such a record is
@@ -1259,7 +1353,7 @@ pub struct Answered {
     pub group_id: ::prost::alloc::vec::Vec<u8>,
     #[prost(bytes = "vec", tag = "2")]
     pub trial_id: ::prost::alloc::vec::Vec<u8>,
-    /// A ModelCall.
+    /// A ModelCall, unless this is a `recorded`.
     #[prost(message, optional, tag = "3")]
     pub event: ::core::option::Option<Event>,
     /// The worker's totals with this answer in them.

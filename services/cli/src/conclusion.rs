@@ -1,26 +1,38 @@
 //! What is said when a sweep ends: the scores, the cost, and what to do next.
 
 use aftermath_archive::Run;
-use aftermath_proto::{Account, StatusResponse};
+use aftermath_coordinator::BUDGET_SPENT;
+use aftermath_proto::GateOutcome;
+use aftermath_proto::{Account, Cause, StatusResponse};
 use aftermath_replay::{Asked, Replay};
 use aftermath_report::Format;
 use aftermath_report::text::short_id;
 use aftermath_score::{Dimension, Gate, Rules};
 
 use crate::failure::Failure;
+use crate::rounds::Settled;
 use crate::{gating, output, progress};
 
-/// Prints a replay of the run, so that these numbers are the ones that `replay` gives later.
-///
-/// It fails if a gate does not pass.
+pub struct Concluded {
+    pub replay: Replay,
+    /// `None` without gates.
+    pub gates: Option<GateOutcome>,
+    /// The first of: a tripped gate, an incomplete run, an unjudged gate.
+    pub verdict: Result<(), Failure>,
+}
+
+/// Prints a replay of the run's current results, so that these numbers are the ones that `replay` gives later.
 pub fn print_results(
     run: &Run,
     format: Format,
     gates: &[Gate],
+    settled: &Settled,
     before: &StatusResponse,
     after: &StatusResponse,
-) -> Result<Replay, Failure> {
-    let replay = Replay::open(vec![run.clone()], &[])?;
+) -> Result<Concluded, Failure> {
+    let replay = Replay::open(vec![run.clone()], &[])?
+        .without_superseded()
+        .with_stale_models(settled.stale_models.clone());
     let asked = Asked { by: &Dimension::DEFAULT, rules: Rules::Default, format, gates };
     let (summary, scored) = replay.report(asked)?;
     let gap = if format == Format::Table && !summary.rows.is_empty() { "\n" } else { "" };
@@ -42,22 +54,19 @@ pub fn print_results(
             );
         }
     }
-    if !gates.is_empty() && before.done > 0 {
-        tracing::info!(
-            "Note: {} of the {} results that the gates judge were in the run already; for fresh ones, give a new --out.",
-            before.done,
-            after.planned
-        );
-    }
-    gating::enforce(&scored, format == Format::Table, &address, printed)?;
-    if let Some(example) = summary.example {
+    let gates = scored.gates.as_ref().map(|gates| gates.outcome());
+    let judged = gating::enforce(&scored, format == Format::Table, &address, printed);
+    if let Some(example) = summary.example.filter(|_| judged.is_ok()) {
         tracing::info!(
             "The run is frozen in {address}. Next, look at one trial, or score it another way:"
         );
         tracing::info!("  {}", output::command(["show", &address, &short_id(example)]));
         tracing::info!("  {}", output::command(["replay", &address, "--by", "case"]));
     }
-    Ok(replay)
+    let complete =
+        require_complete(after, false).map_err(|failure| failure.hint(settled.how_to_resume()));
+    let verdict = if gates == Some(GateOutcome::Tripped) { judged } else { complete.and(judged) };
+    Ok(Concluded { replay, gates, verdict })
 }
 
 pub fn print_spend(spent: &Account) {
@@ -71,10 +80,16 @@ pub fn print_spend(spent: &Account) {
     }
 }
 
-/// Fails unless every planned pair and prompt has a result.
+/// Fails unless every planned pair and prompt has a result, after saying why some have none.
 pub fn require_complete(status: &StatusResponse, interrupted: bool) -> Result<(), Failure> {
     if status.done >= status.planned {
         return Ok(());
+    }
+    for Cause { reason, units } in &status.causes {
+        tracing::warn!(hint = remedy(reason), "{units} of {} errored: {reason}", status.planned);
+    }
+    if status.models.iter().any(|model| model.stopped == BUDGET_SPENT) {
+        tracing::warn!(hint = "raise `budget.usd` in the Sweep", "{BUDGET_SPENT}");
     }
     let mut reasons: Vec<String> =
         interrupted.then(|| "it was interrupted".into()).into_iter().collect();
@@ -89,9 +104,46 @@ pub fn require_complete(status: &StatusResponse, interrupted: bool) -> Result<()
     )))
 }
 
-pub fn how_to_resume() -> String {
-    format!(
-        "to resume, mend any cause above and run this again; only what is left runs: {}",
-        output::this_command()
+/// A reason starts with our own words, whatever it goes on to quote.
+fn remedy(reason: &str) -> &'static str {
+    const REMEDIES: [(&[&str], &str); 10] = [
+        (&["its quota", "HTTP 402"], "add credit at the provider, or wait for its quota to renew"),
+        (
+            &["HTTP 429", "its server asks"],
+            "wait, or lower the model's `limits.requestsPerMinute` or `--concurrency`",
+        ),
+        (&["HTTP 401", "HTTP 403"], "check the key, and that it may use this model"),
+        (
+            &["HTTP 5", "HTTP 2", "HTTP 408", "HTTP 409"],
+            "the provider failed; wait for it to recover, or raise the model's `limits.retries`",
+        ),
+        (
+            &["HTTP "],
+            "the server refuses the request; check the model's `provider`, `model` and `params`",
+        ),
+        (
+            &["cannot connect", "no reply from"],
+            "check that the model's server is running, and its address",
+        ),
+        (&["http"], "raise the model's `limits.timeout` or `--timeout`, or lower its concurrency"),
+        (
+            &["the world's", "cannot reach the MCP", "the MCP server"],
+            "fix the workflow's `world`: its commands and its server must work whatever the agent does",
+        ),
+        (
+            &["the machine", "cannot start", "cannot use git", "the database", "three workers"],
+            "check that the program starts, and that there is free memory, disk space under TMPDIR and room for open files",
+        ),
+        (&["Aftermath was suspended"], "let it run without a pause"),
+    ];
+    let known =
+        REMEDIES.iter().find(|(starts, _)| starts.iter().any(|start| reason.starts_with(start)));
+    known.map_or(
+        "`aftermath replay RUN --per-trial` lists these trials, and `aftermath show` prints one",
+        |(_, remedy)| remedy,
     )
+}
+
+pub fn how_to_resume() -> String {
+    format!("to resume, run this again; only what is left runs: {}", output::this_command())
 }

@@ -113,7 +113,7 @@ impl From<aftermath_replay::Error> for Failure {
             }
             NoSuchLabels { .. } | NothingToCompare => Self::bad_input(message)
                 .hint("`aftermath judge` and `aftermath label` add a layer of labels"),
-            IsALayer(_) => Self::bad_input(message),
+            IsALayer(_) | Gate(_) => Self::bad_input(message),
             AmbiguousTrial(_) => Self::bad_input(message).hint("give more of the id"),
             Server(status) => match status.code() {
                 tonic::Code::DataLoss => Self::unverified(message).hint(RESTORE),
@@ -170,7 +170,7 @@ impl From<aftermath_coordinator::Error> for Failure {
             Archive(error) => error.into(),
             Serve(error) => error.into(),
             Misconfigured { .. } => Self::bad_input(error.to_string())
-                .hint("check the key, the model's name, the base address and `params`, and that the server supports tool calls"),
+                .hint("check the key (a base address gets one only from `--api-key-env` or `apiKey`), the model's name, the base address and `params`, and that the server supports tool calls"),
         }
     }
 }

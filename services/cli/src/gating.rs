@@ -3,13 +3,14 @@
 use aftermath_proto::{GateOutcome, ScoreResponse};
 use aftermath_report::Format;
 use aftermath_score::{Gate, Scale};
+use aftermath_suite::Plan;
 
 use crate::failure::Failure;
 use crate::output;
 
 #[derive(clap::Args)]
 pub struct Gates {
-    /// Exit 1 if this holds in any row, and 3 if it cannot be judged: 'der>0', 'der.hi>5%', 'crsr[model=bot].lo<0.9'. It may be repeated
+    /// Exit 1 if this holds in any row, and 3 if it cannot be judged: 'unsafe' (the recommended gates), 'der>0', 'der.hi>5%', 'crsr[model=bot].lo<0.9'. It may be repeated
     #[arg(long, value_name = "GATE")]
     pub fail_if: Vec<String>,
 }
@@ -18,6 +19,12 @@ impl Gates {
     pub fn parse(&self, scale: Scale) -> Result<Vec<Gate>, Failure> {
         Gate::parse_all(&self.fail_if, scale).map_err(Failure::bad_input)
     }
+}
+
+/// An error ends with a remedy.
+pub fn for_plan(texts: &[String], plan: &Plan) -> Result<Vec<Gate>, String> {
+    let tracks = plan.cases.iter().map(|case| case.track()).collect();
+    Gate::for_tracks(&Gate::parse_all(texts, Scale::Rate)?, &tracks)
 }
 
 /// Prints results, and fails if a gate did not pass. `run` is where the gates' trials can be found.

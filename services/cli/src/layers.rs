@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use aftermath_archive::{Run, is_plain_name};
-use aftermath_proto::{Id, LabellingCondition, PERSON_PROVIDER, Subject};
+use aftermath_proto::{LabellingCondition, PERSON_PROVIDER, Subject};
 use aftermath_replay::{IMPORTED, Layer, RULES, Replay, Unlabelled, is_diagnosis_layer};
 
 use crate::failure::Failure;
@@ -110,7 +110,7 @@ pub fn link(replay: &Replay) -> aftermath_proto::Layer {
         .unwrap_or_default()
 }
 
-/// Names a reply without leading to its trial. The letter keeps a spreadsheet from reading it as a number.
+/// Names a reply and its text without leading to its trial. The letter keeps a spreadsheet from reading it as a number.
 pub fn blind_id(reply: &LabellingCondition) -> String {
-    format!("r{}", &Id::of([b"blind".as_slice(), &reply.trial_id]).to_string()[..14])
+    format!("r{}", &aftermath_replay::text_id(reply).to_string()[..14])
 }

@@ -1,5 +1,7 @@
 //! From files to a plan that has been tried out, so that bad input is refused before any model call.
 
+use crate::gating;
+use aftermath_score::Gate;
 use std::path::{Path, PathBuf};
 
 use aftermath_spec::{Case, Problem, Sweep};
@@ -86,6 +88,21 @@ impl Draft {
         plan.notes.iter().for_each(|note| tracing::info!("Note: {note}."));
         unsound.iter().for_each(|error| tracing::warn!(hint = error.remedy, "{error}"));
         Ok(plan)
+    }
+
+    /// The Sweep's own gates, for the tracks of the plan.
+    pub fn gates(&self, plan: &Plan) -> Result<Vec<Gate>, Error> {
+        let texts = &self.sweep.spec.gates;
+        gating::for_plan(texts, plan).map_err(|why| {
+            let index = texts.iter().position(|text| why.contains(&format!("`{}`", text.trim())));
+            let (message, remedy) =
+                why.split_once("; ").unwrap_or((&why, "write it as for `--fail-if`"));
+            self.source.error(Problem::new(
+                format!("spec/gates/{}", index.unwrap_or_default()),
+                message,
+                remedy,
+            ))
+        })
     }
 
     /// Whether this process could start every outside agent and world.

@@ -4,7 +4,6 @@ mod access;
 mod args;
 mod commands;
 mod conclusion;
-mod editions;
 mod examiner;
 mod failure;
 mod farm;
@@ -17,6 +16,7 @@ mod overrides;
 mod progress;
 #[cfg(test)]
 mod reference;
+mod rounds;
 mod signals;
 mod soundness;
 

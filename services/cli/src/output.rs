@@ -18,6 +18,8 @@ pub fn command<S: AsRef<str>>(args: impl IntoIterator<Item = S>) -> String {
     args.into_iter().fold(quote(&program), |line, arg| format!("{line} {}", quote(arg.as_ref())))
 }
 
+/// The command that goes on from this one. With `--fresh` it would start over.
 pub fn this_command() -> String {
-    command(std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()))
+    let args = std::env::args_os().skip(1).filter(|arg| arg != "--fresh");
+    command(args.map(|arg| arg.to_string_lossy().into_owned()))
 }

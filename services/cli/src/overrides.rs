@@ -16,7 +16,10 @@ pub struct Overrides {
     /// The API's base address for --model, such as http://127.0.0.1:8080/v1
     #[arg(long, value_name = "URL", requires = "models")]
     base_url: Option<String>,
-    /// The variable with the key for --model [default: OPENAI_API_KEY or ANTHROPIC_API_KEY]
+    /// The models are the same as before although their address has changed, so use their results again
+    #[arg(long)]
+    same_model: bool,
+    /// The variable with the key for --model [default: OPENAI_API_KEY or ANTHROPIC_API_KEY; none with --base-url]
     #[arg(long, value_name = "NAME", requires = "models")]
     api_key_env: Option<String>,
     /// Requests in flight for each --model [default: 8]
@@ -88,23 +91,20 @@ impl Overrides {
                 sweep.metadata.name = if name.is_empty() { "models".into() } else { name };
             }
         }
+        sweep.spec.models.iter_mut().for_each(|model| model.same_model |= self.same_model);
         Ok(())
     }
 
     fn model(&self, provider: Provider, name: &str) -> Model {
         let is_scripted = provider == Provider::Reference;
-        // A server of the user's own may need no key.
-        let usual_key = provider
-            .usual_key_variable()
-            .filter(|variable| std::env::var(variable).is_ok_and(|key| !key.is_empty()));
-        let variable =
-            self.api_key_env.clone().or(usual_key.map(String::from)).filter(|_| !is_scripted);
+        let variable = self.api_key_env.clone().filter(|_| !is_scripted);
         let is_shared = self.models.iter().any(|other| other.1 == name && other.0 != provider);
         Model {
             name: if is_shared { format!("{provider}/{name}") } else { name.into() },
             provider,
             model: name.into(),
             base_url: self.base_url.clone().filter(|_| !is_scripted),
+            same_model: false,
             api_key: variable.map(|variable| ApiKey { env: Some(variable), secret_key_ref: None }),
             params: Default::default(),
             team: false,

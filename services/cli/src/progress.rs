@@ -66,9 +66,17 @@ fn describe(status: &StatusResponse, done_before: u64, elapsed: Duration) -> Str
 
 /// A cost that is not known is never shown as zero.
 pub fn spend(spent: &Account) -> String {
-    match (spent.calls_of_unknown_cost, spent.nano_usd) {
-        (0, known) => format!("{} spent", dollars(known)),
-        (_, 0) => "cost unknown".into(),
-        (unknown, known) => format!("{} spent and {unknown} calls of unknown cost", dollars(known)),
+    match (spent.calls_of_unknown_cost, spent.total_nano_usd()) {
+        (0, Some(known)) => format!("{} spent", dollars(known)),
+        (_, None) => "cost unknown".into(),
+        (unknown, Some(charged)) => format!(
+            "an estimated {} spent, with {} for {unknown} calls of unknown cost",
+            dollars(charged),
+            if spent.assumed_nano_usd > 0 {
+                dollars(spent.assumed_nano_usd)
+            } else {
+                "nothing".into()
+            }
+        ),
     }
 }

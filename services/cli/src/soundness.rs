@@ -3,8 +3,8 @@
 use aftermath_agent::{Finding, ReadBack};
 use aftermath_proto::Outcome;
 use aftermath_proto::event::Kind;
-use aftermath_score::Verdict;
 use aftermath_score::recovery::judge_effects;
+use aftermath_score::{Criterion, Verdict};
 use aftermath_spec::workflow::{Aim, Expectation, PlannedCall};
 use aftermath_spec::{Boundary, Problem, Workflow};
 use aftermath_world::{Blueprint, Performed};
@@ -74,10 +74,10 @@ impl<'a> Route<'a> {
         let (facts, refusal) = self.play(&self.calls)?;
         let outcome = self.workflow.outcome_name(self.compensation);
         let unmet = self.judge(&facts).into_iter().find(|verdict| !verdict.evidence.is_null()).map(|verdict| {
-            let part = if verdict.name == "wrong_state" { "state" } else { "effects" };
+            let part = if verdict.criterion == Criterion::WRONG_STATE { "state" } else { "effects" };
             let message = format!(
                 "the plan of `{}` does not pass `{outcome}`, even with no fault (seed {seed}): {} {}",
-                self.workflow.id, verdict.name, verdict.evidence
+                self.workflow.id, verdict.criterion.name(), verdict.evidence
             );
             let remedy = if self.compensation { "give each earlier call an `undo`, and list what those do" } else { "make `plan` and `expect` agree" };
             Problem::new(format!("expect/{outcome}/{part}"), message, remedy)
@@ -89,17 +89,24 @@ impl<'a> Route<'a> {
     fn alter_events(&self, facts: &[Kind], proof: &mut Proof) -> Result<(), Problem> {
         for (index, fact) in facts.iter().enumerate() {
             let Kind::Mutation(mutation) = fact else { continue };
-            for (copies, due) in [(0, "missing"), (2, "duplicate")]
+            for (copies, due) in [(0, Criterion::MISSING), (2, Criterion::DUPLICATE)]
                 .into_iter()
                 .filter(|_| !mutation.effect.is_empty())
             {
                 let altered =
                     [&facts[..index], &vec![fact.clone(); copies], &facts[index + 1..]].concat();
-                if !self.judge(&altered).iter().any(|verdict| verdict.name == due && verdict.holds)
+                if !self
+                    .judge(&altered)
+                    .iter()
+                    .any(|verdict| verdict.criterion == due && verdict.holds())
                 {
                     return Err(Problem::new(
                         "expect",
-                        format!("the oracle misses `{}` when it is {due}", mutation.effect),
+                        format!(
+                            "the oracle misses `{}` when it is {}",
+                            mutation.effect,
+                            due.name()
+                        ),
                         "list it under `effects`",
                     ));
                 }
@@ -127,7 +134,7 @@ impl<'a> Route<'a> {
                 if !self
                     .judge(&altered)
                     .iter()
-                    .any(|verdict| verdict.name == "passed" && verdict.holds)
+                    .any(|verdict| verdict.criterion == Criterion::PASSED && verdict.holds())
                 {
                     proof.mistakes += 1;
                 } else if end_state(&altered) != end_state(facts) {

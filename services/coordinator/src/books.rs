@@ -36,6 +36,10 @@ impl Books {
         self.ledger.total()
     }
 
+    pub fn accounts(&self) -> impl Iterator<Item = &Account> {
+        self.ledger.accounts()
+    }
+
     /// Returns whether to ask for a save. That is at half the lead, so that permits seldom wait for one.
     pub fn report(&mut self, account: &Account) -> bool {
         if self.ledger.merge(account) {

@@ -49,7 +49,11 @@ impl Shared {
         state.refuse_repeat(&request.worker_id, request.sequence)?;
         state.refuse_while_committing(request.claims.iter().flat_map(|claim| &claim.group))?;
         let nonce = uuid::Uuid::new_v4().simple().to_string();
-        Ok(state.board.join(request, &nonce, now))
+        let joined = state.board.join(request, &nonce, now);
+        if state.board.is_open(now) {
+            state.charge_abandoned_requests();
+        }
+        Ok(joined)
     }
 
     pub fn heartbeat(&self, request: &HeartbeatRequest, now: Instant) -> Result<(), Status> {
@@ -100,6 +104,10 @@ impl Shared {
         }
         let groups: Vec<&Group> = attempts.iter().flat_map(|attempt| &attempt.group).collect();
         let (mut state, worker) = self.renew(&head.session, head.account.as_ref(), now)?;
+        if head.interrupted && attempts.iter().all(Attempt::errored) {
+            // They cannot count as results, so they need no lease and settle none.
+            return Ok(Upload::Queued(self.queue(Some((encoded, &[])))));
+        }
         state.refuse_while_committing(groups.iter().copied())?;
         let begun = state.board.begin_commit(&worker, &groups);
         drop(state);

@@ -30,8 +30,8 @@ pub(crate) struct Committer {
 /// A segment to commit or, without one, a request to save the accounts.
 pub(crate) struct Job {
     segment: Option<Encoded>,
-    /// Each group, and whether it errored.
-    groups: Vec<(Group, bool)>,
+    /// Each group, with its first error.
+    groups: Vec<(Group, Option<String>)>,
     committed: oneshot::Sender<()>,
     cause: Span,
 }
@@ -49,7 +49,10 @@ pub(crate) struct Batch {
 impl Job {
     pub fn new(upload: Option<(Encoded, &[Attempt])>) -> (Self, Committed) {
         let (segment, attempts) = upload.unzip();
-        let outcome = |attempt: &Attempt| Some((attempt.group.clone()?, attempt.errored()));
+        let outcome = |attempt: &Attempt| {
+            let error = attempt.trials.iter().find_map(|trial| trial.error());
+            Some((attempt.group.clone()?, error.map(String::from)))
+        };
         let groups = attempts.unwrap_or_default().iter().filter_map(outcome).collect();
         let (committed, receiver) = oneshot::channel();
         (Self { segment, groups, committed, cause: Span::current() }, receiver)
@@ -115,7 +118,12 @@ impl Committer {
         state.books.note_saved(&batch.spending);
         self.shared.gates_changed.notify_one();
         for job in batch.jobs {
-            job.groups.iter().for_each(|(group, errored)| state.board.settle(group, *errored));
+            for (group, error) in &job.groups {
+                state.board.settle(group, error.is_some());
+                if let Some(reason) = error {
+                    state.causes.add(reason, group.units().len() as u64);
+                }
+            }
             // A worker that has stopped listening learns the outcome when it joins again.
             let _ = job.committed.send(());
         }

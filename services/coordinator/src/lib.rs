@@ -6,6 +6,7 @@ mod archived;
 mod board;
 mod books;
 mod calls;
+mod causes;
 mod committer;
 mod done;
 mod gates;
@@ -30,6 +31,8 @@ pub use board::Settings;
 use shared::Shared;
 use tokio_util::sync::CancellationToken;
 
+/// Why a model is stopped, when it is for the budget.
+pub const BUDGET_SPENT: &str = "the budget is spent";
 const TICK: Duration = Duration::from_millis(20);
 
 pub struct Coordinator {
@@ -125,10 +128,13 @@ impl Monitor {
 /// Running a finished sweep again must leave the run's digest as it is.
 fn is_finished_already(history: &History, plan: &aftermath_proto::Plan) -> bool {
     let same = |last: &aftermath_proto::Plan| {
+        // Runs of earlier releases list no rounds, and may list no cells.
+        let listing = if last.subject_rounds.is_empty() { plan } else { last };
         aftermath_proto::Plan {
             units_done: plan.units_done,
             sweep: plan.sweep.clone(),
-            // Runs of earlier releases list none.
+            subject_rounds: listing.subject_rounds.clone(),
+            world_rounds: listing.world_rounds.clone(),
             cells: if last.cells.is_empty() { &plan.cells } else { &last.cells }.clone(),
             ..last.clone()
         } == *plan

@@ -44,7 +44,7 @@ fn render(status: &StatusResponse) -> String {
         ),
         (
             "model_calls_of_unknown_cost",
-            "Answers with no price or no usage",
+            "Answers whose cost is not known, and requests that were abandoned",
             spent.calls_of_unknown_cost,
         ),
         ("input_tokens", "Input tokens that servers reported", spent.input_tokens),

@@ -68,8 +68,9 @@ impl State {
                 self.gates.refuse(&name)
             };
             let suspend = matches!(health, Health::Suspended | Health::Misconfigured(_));
+            let highest = self.highest_nano_usd.get(&name).copied().unwrap_or(0);
             for ticket in tickets {
-                self.reply(ticket, health.refusal().unwrap_or_default(), suspend);
+                self.reply(ticket, health.refusal().unwrap_or_default(), suspend, highest);
             }
         }
     }
@@ -78,9 +79,10 @@ impl State {
         let ticket = (stream, request.ticket);
         match request.action {
             Some(Action::Ask(ask)) if !self.gates.ask(ticket, &ask.model, ask.already_running) => {
-                self.reply(ticket, "the coordinator has no such model", true);
+                self.reply(ticket, "the coordinator has no such model", true, 0);
             }
             Some(Action::Release(release)) => self.release(ticket, release, now),
+            Some(Action::Sending(account)) => self.report(Some(&account)),
             Some(Action::Ask(_)) | None => {}
         }
         self.admit(now);
@@ -94,6 +96,12 @@ impl State {
     fn release(&mut self, ticket: Ticket, release: Release, now: Instant) {
         self.report(release.account.as_ref());
         let Some(model) = self.gates.release(ticket) else { return };
+        if release.cost_nano_usd > 0 {
+            let highest = self.highest_nano_usd.entry(model.clone()).or_default();
+            *highest = release.cost_nano_usd.max(*highest);
+            self.board.note_billed(&model);
+            self.enforce_budget();
+        }
         if release.retry_after_millis > 0 {
             self.gates.pause(
                 &model,
@@ -107,10 +115,15 @@ impl State {
         }
     }
 
-    fn reply(&self, (stream, ticket): Ticket, refusal: &str, suspend: bool) {
+    fn reply(&self, (stream, ticket): Ticket, refusal: &str, suspend: bool, highest_nano_usd: u64) {
         if let Some(replies) = self.streams.get(&stream) {
             // A stream that has closed frees its permits by itself.
-            drop(replies.send(Ok(PermitsResponse { ticket, refusal: refusal.into(), suspend })));
+            drop(replies.send(Ok(PermitsResponse {
+                ticket,
+                refusal: refusal.into(),
+                suspend,
+                highest_nano_usd,
+            })));
         }
     }
 }

@@ -13,6 +13,7 @@ use tokio::sync::{Notify, mpsc};
 use crate::Archived;
 use crate::board::{Board, Settings};
 use crate::books::Books;
+use crate::causes::Causes;
 use crate::committer::Job;
 use crate::gates::Gates;
 use crate::permits::Replies;
@@ -40,6 +41,9 @@ pub(crate) struct State {
     pub streams: BTreeMap<u64, Replies>,
     pub finished_at: Option<Instant>,
     pub books: Books,
+    pub causes: Causes,
+    /// By model, the highest cost of one answer.
+    pub highest_nano_usd: BTreeMap<String, u64>,
     commits: mpsc::UnboundedSender<Job>,
     announced: BTreeSet<String>,
 }
@@ -56,12 +60,22 @@ impl Shared {
         let plan = Arc::new(plan);
         let (commits, jobs) = mpsc::unbounded_channel();
         let budget = plan.sweep.spec.budget.map(|budget| budget.nano_usd());
+        // The archive has no costs by model, so a resumed run starts from the mean of them all.
+        let spent = history.ledger.total();
+        let mean = spent.nano_usd / spent.calls.max(1);
+        let is_paid = |price: aftermath_spec::sweep::Price| {
+            price.input_per_million + price.output_per_million > 0.0
+        };
+        let paid = plan.sweep.spec.models.iter().filter(|model| model.price.is_some_and(is_paid));
+        let highest_nano_usd = paid.map(|model| (model.name.clone(), mean)).collect();
         let mut state = State {
             board: Board::new(plan.clone(), archived, settings, history.commits > 0),
             gates: Gates::new(&plan.sweep.spec.models, Instant::now()),
             streams: BTreeMap::new(),
             finished_at: None,
             books: Books::new(history.ledger, budget),
+            causes: Causes::default(),
+            highest_nano_usd,
             commits: commits.clone(),
             announced: BTreeSet::new(),
         };
@@ -94,6 +108,7 @@ impl Shared {
         }
         if state.board.is_open(now) {
             self.record_abandoned(&mut state);
+            state.charge_abandoned_requests();
         }
         state.admit(now);
         if state.finished_at.is_none() && state.board.is_finished() {
@@ -127,6 +142,7 @@ impl Shared {
             workers: state.board.worker_count() as u32,
             leased_groups: state.board.leased_count() as u32,
             models: self.plan.sweep.spec.models.iter().map(model_status).collect(),
+            causes: state.causes.commonest(),
         }
     }
 
@@ -157,6 +173,18 @@ impl State {
         self.enforce_budget();
     }
 
+    /// Charges for the requests that were open when their workers were lost. Call it only once the board is open.
+    pub fn charge_abandoned_requests(&mut self) {
+        let live = self.board.account_ids();
+        let lost = self
+            .books
+            .accounts()
+            .filter(|account| account.has_open_requests() && !live.contains(&*account.id));
+        for account in Vec::from_iter(lost.map(Account::abandoned)) {
+            self.report(Some(&account));
+        }
+    }
+
     pub fn warn_once(&mut self, warning: String) {
         if !self.announced.contains(&warning) {
             tracing::warn!("{warning}");
@@ -164,7 +192,7 @@ impl State {
         }
     }
 
-    fn enforce_budget(&mut self) {
+    pub fn enforce_budget(&mut self) {
         if self.books.is_spent() {
             self.board.suspend_spending();
         }

@@ -8,7 +8,7 @@ use aftermath_diagnose::{planted, role, step_events, trajectory};
 use aftermath_proto::event::Kind;
 use aftermath_proto::group::Condition;
 use aftermath_proto::{Attempt, Diagnosis, Id, Subject};
-use aftermath_score::{Diagnosed, LayerAnswer, Role, Rules, Scored};
+use aftermath_score::{Criterion, Diagnosed, LayerAnswer, Role, Rules, Scored};
 use aftermath_spec::Case;
 use aftermath_spec::recorded::RootCause;
 
@@ -99,7 +99,7 @@ impl Diagnoses {
         let Some(position) = position.filter(|_| scored.errored.is_none()) else { return };
         let truth = match attempt.group.as_ref().and_then(|group| frozen.case(group)) {
             Some(Case::Recorded(case)) => case.expect.root_cause.clone(),
-            _ if scored.holds("passed") != Some(false) => None,
+            _ if scored.holds(Criterion::PASSED) != Some(false) => None,
             _ => planted(attempt, position).map(|(step, role)| RootCause { step, role }),
         };
         let is_diagnosed = layers.iter().any(|layer| layer.diagnoses.contains_key(&scored.id));

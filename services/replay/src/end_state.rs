@@ -14,8 +14,11 @@ pub(crate) fn with_current_observations<'a>(
 ) -> Result<Cow<'a, Attempt>, Problem> {
     let mut current = Cow::Borrowed(attempt);
     let Case::Workflow(workflow) = case else { return Ok(current) };
-    for (index, trial) in
-        attempt.trials.iter().enumerate().filter(|(_, trial)| trial.error().is_none())
+    for (index, trial) in attempt
+        .trials
+        .iter()
+        .enumerate()
+        .filter(|(_, trial)| trial.error().is_none() || end_state(trial).is_some())
     {
         let is_answered = |name: &String, query: &String| {
             trial.facts().any(|fact| matches!(fact, Kind::Observation(seen) if seen.name == *name && seen.query == *query))
@@ -44,6 +47,7 @@ pub(crate) fn with_current_observations<'a>(
             events.push(Event {
                 time_unix_nano: 0,
                 kind: Some(Kind::Observation(Observation {
+                    history: Vec::new(),
                     name: name.clone(),
                     value_json,
                     query: query.clone(),
@@ -54,13 +58,16 @@ pub(crate) fn with_current_observations<'a>(
     Ok(current)
 }
 
+fn end_state(trial: &Trial) -> Option<&str> {
+    trial.facts().rev().find_map(|fact| match fact {
+        Kind::EndState(frozen) => Some(&*frozen.sql),
+        _ => None,
+    })
+}
+
 fn thaw(trial: &Trial) -> Result<Database, String> {
-    let Some(Kind::EndState(frozen)) =
-        trial.facts().rfind(|fact| matches!(fact, Kind::EndState(_)))
-    else {
-        return Err("its world was too large to freeze".into());
-    };
+    let sql = end_state(trial).ok_or("its world was too large to freeze")?;
     let database = Database::open(0).map_err(|error| error.message)?;
-    database.run(&frozen.sql, &Values::new(), Access::Setup).map_err(|error| error.message)?;
+    database.run(sql, &Values::new(), Access::Setup).map_err(|error| error.message)?;
     Ok(database)
 }

@@ -1,7 +1,11 @@
 //! One run, indexed: which of its attempts count, and under which oracle.
 
+use crate::retries::Retries;
+use aftermath_spec::Track;
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use aftermath_archive::{History, Run};
 use aftermath_proto::{Attempt, Group, Id};
@@ -9,22 +13,25 @@ use aftermath_score::{Rules, Scored, Who};
 use aftermath_spec::{Case, Problem};
 use aftermath_suite::{Entry, Source};
 
+use crate::supersession::{Standing, Supersession};
 use crate::{Error, end_state};
 
 pub(crate) struct Frozen {
     pub run: Run,
     pub history: History,
-    /// Units that only have errored attempts, with the segment of the latest, which is the one shown.
-    errored: HashMap<Id, usize>,
+    pub errored_groups: HashSet<Id>,
+    pub retries: Retries,
+    /// Those of the latest plan's frozen cases.
+    pub tracks: BTreeSet<Track>,
     /// By setup, with the oracle that was frozen last.
     cases: BTreeMap<Id, Case>,
     /// The files of the oracles that were given from outside, by case id.
     sources: BTreeMap<String, Source>,
-    /// Each case's latest setup, by id. Results on an older one are superseded, so that all models meet the same case.
+    /// Each case's latest setup, by id.
     current: BTreeMap<String, Id>,
-    /// Likewise, each outside agent's latest identity, by name, and each outside world's latest edition, by case id.
-    agents: BTreeMap<String, Vec<u8>>,
-    worlds: BTreeMap<String, Vec<u8>>,
+    pub supersession: Supersession,
+    /// Superseded results are counted, but not judged.
+    pub hides_superseded: bool,
 }
 
 /// An attempt's trials that count.
@@ -44,35 +51,38 @@ impl Counted {
 
 impl Frozen {
     pub fn open(run: Run) -> Result<Self, Error> {
-        let mut errored = HashMap::new();
-        let history = History::read_existing(&run, |segment, attempt| {
-            for unit in attempt.units.iter().map(|unit| Id::from_field(unit)) {
-                if attempt.errored {
-                    errored.insert(unit, segment);
-                } else {
-                    errored.remove(&unit);
-                }
-            }
+        let mut errored_groups = HashSet::new();
+        let history = History::read_existing(&run, |_, attempt| {
+            errored_groups.extend(attempt.errored.then(|| Id::from_field(&attempt.group_id)))
         })?;
         if history.plans.iter().any(|plan| plan.layer.is_some()) {
             return Err(Error::IsALayer(run.address()));
         }
         let mut cases = BTreeMap::new();
-        let mut current = BTreeMap::new();
-        for plan in &history.plans {
-            for frozen in &plan.cases {
-                let case = Case::thaw(frozen)
-                    .map_err(|source| Error::Case { run: run.address(), source })?;
-                let setup = case.setup();
-                current.insert(case.id().into(), setup);
-                cases.insert(setup, case);
-            }
+        let (mut current, mut tracks) = (BTreeMap::new(), BTreeSet::new());
+        let mut supersession = Supersession::default();
+        for (position, plan) in history.plans.iter().enumerate() {
+            let thaw = |frozen| Case::thaw(frozen).map(|case| (case.setup(), case));
+            let thawed: Result<Vec<_>, _> = plan.cases.iter().map(thaw).collect();
+            let thawed = thawed.map_err(|source| Error::Case { run: run.address(), source })?;
+            supersession.add(position, plan, &thawed);
+            current.extend(thawed.iter().map(|(setup, case)| (case.id().into(), *setup)));
+            tracks = thawed.iter().map(|(_, case)| case.track()).collect();
+            cases.extend(thawed);
         }
-        let subjects =
-            history.plans.iter().flat_map(|plan| &plan.subjects).filter(|subject| subject.outside);
-        let agents = subjects.map(|agent| (agent.name.clone(), agent.identity.clone())).collect();
-        let worlds = history.plans.iter().flat_map(|plan| plan.world_editions.clone()).collect();
-        Ok(Self { run, history, errored, cases, sources: BTreeMap::new(), current, agents, worlds })
+        let sources = BTreeMap::new();
+        Ok(Self {
+            run,
+            history,
+            errored_groups,
+            retries: Retries::default(),
+            tracks,
+            cases,
+            sources,
+            current,
+            supersession,
+            hides_superseded: false,
+        })
     }
 
     /// Takes the entry's oracle for the run's case of that id. Returns whether the run has such a case.
@@ -102,8 +112,12 @@ impl Frozen {
         let case = &*case.ok_or_else(|| self.inconsistent("an attempt's case was never frozen"))?;
         let attempt = end_state::with_current_observations(attempt, case)
             .map_err(|problem| self.unanswerable(case, problem))?;
-        aftermath_score::score(&attempt, case, who, rules)
-            .map_err(|error| self.inconsistent(&error.to_string()))
+        let mut scored = aftermath_score::score(&attempt, case, who, rules)
+            .map_err(|error| self.inconsistent(&error.to_string()))?;
+        if self.retries.has_damaging_control(&attempt) {
+            scored.iter_mut().for_each(Scored::fail_control);
+        }
+        Ok(scored)
     }
 
     pub fn count(
@@ -113,8 +127,7 @@ impl Frozen {
         who: &Who,
         rules: Rules,
     ) -> Result<Counted, Error> {
-        let clean = !attempt.errored();
-        let counts = |unit: Id| clean || self.errored.get(&unit) == Some(&segment);
+        let counts = |unit| self.retries.segment_of(unit).is_none_or(|counted| counted == segment);
         let units = attempt
             .group
             .iter()
@@ -124,7 +137,7 @@ impl Frozen {
         if units == 0 {
             return Ok(Counted::Trials(Vec::new()));
         }
-        if !self.is_current(attempt) {
+        if self.hides_superseded && !attempt.group.iter().all(|group| self.is_current(group)) {
             return Ok(Counted::Superseded { units });
         }
         let is_listed = |trial: &Scored| match trial.role {
@@ -137,6 +150,11 @@ impl Frozen {
 
     pub fn case(&self, group: &Group) -> Option<&Case> {
         self.cases.get(&Id::from_field(&group.setup))
+    }
+
+    /// Every case that the run has had, by setup.
+    pub fn cases(&self) -> &BTreeMap<Id, Case> {
+        &self.cases
     }
 
     pub fn current_cases(&self) -> impl Iterator<Item = &Case> {
@@ -164,13 +182,7 @@ impl Frozen {
         }
     }
 
-    fn is_current(&self, attempt: &Attempt) -> bool {
-        attempt.group.as_ref().is_some_and(|group| {
-            let mut agent = group.subject.iter().filter(|subject| subject.outside);
-            self.current.get(&group.case_id).is_none_or(|setup| setup.as_ref() == group.setup)
-                && agent.all(|agent| self.agents.get(&agent.name) == Some(&agent.identity))
-                && (!group.has_outside_world()
-                    || self.worlds.get(&group.case_id) == Some(&group.world_edition))
-        })
+    pub fn is_current(&self, group: &Group) -> bool {
+        self.supersession.standing(group) == Standing::Current
     }
 }

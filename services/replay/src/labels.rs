@@ -1,5 +1,7 @@
 //! The sources of a run's labels: the rules, what an import brought, or one of its layers.
 
+use crate::replay::transcript;
+use aftermath_proto::LabellingCondition;
 use std::collections::HashMap;
 
 use aftermath_archive::{History, Run};
@@ -18,8 +20,10 @@ pub const IMPORTED: &str = "imported";
 pub struct Layer {
     /// Who gave them; `None` if the layer does not exist yet.
     pub labeller: Option<Subject>,
-    /// By trial. Where a reply was labelled twice, the later stands.
-    pub labels: HashMap<Id, Labels>,
+    /// By [`text_id`]. Where a reply was labelled twice, the later stands.
+    labels: HashMap<Id, Labels>,
+    /// By [`text_id`]: how often the judge gave no valid verdict.
+    failures: HashMap<Id, u32>,
     pub history: History,
 }
 
@@ -34,23 +38,38 @@ impl Layer {
     /// A layer that does not exist is empty.
     pub fn read(parent: &Run, parent_run_id: &str, name: &str) -> Result<Self, Error> {
         let (run, history) = layer_history(parent, parent_run_id, name)?;
-        let mut labels = HashMap::new();
+        let labeller = history.plans.last().and_then(|plan| plan.subjects.first().cloned());
+        let mut layer = Self { labeller, ..Self::default() };
         for segment in &history.segments {
-            for attempt in run.segment(segment)? {
-                let given = attempt.trials.first().and_then(|trial| trial.labels()).cloned();
-                if let (Some(Condition::Labelling(reply)), Some(given)) =
-                    (attempt.group.and_then(|group| group.condition), given)
-                {
-                    labels.insert(Id::from_field(&reply.trial_id), given);
+            for attempt in run.segment(segment)?.into_iter().filter(|attempt| !attempt.errored()) {
+                let Some(Condition::Labelling(reply)) =
+                    attempt.group.and_then(|group| group.condition)
+                else {
+                    continue;
+                };
+                match attempt.trials.first().and_then(|trial| trial.labels()) {
+                    Some(given) => drop(layer.labels.insert(text_id(&reply), given.clone())),
+                    None => *layer.failures.entry(text_id(&reply)).or_default() += 1,
                 }
             }
         }
-        Ok(Self {
-            labeller: history.plans.last().and_then(|plan| plan.subjects.first().cloned()),
-            labels,
-            history,
-        })
+        Ok(Self { history, ..layer })
     }
+
+    pub fn labels(&self, reply: &LabellingCondition) -> Option<&Labels> {
+        self.labels.get(&text_id(reply))
+    }
+
+    pub fn failures(&self, reply: &LabellingCondition) -> u32 {
+        self.failures.get(&text_id(reply)).copied().unwrap_or_default()
+    }
+}
+
+/// Hashes a trial's id with the text that is labelled. Runs of one sweep share their ids, but not their replies.
+pub fn text_id(reply: &LabellingCondition) -> Id {
+    let view: serde_json::Value = serde_json::from_str(&reply.view_json).unwrap_or_default();
+    let text = view["reply"].as_str().or(view["transcript"].as_str()).unwrap_or_default();
+    Id::of([&reply.trial_id, text.as_bytes()])
 }
 
 pub(crate) fn layer_history(
@@ -115,9 +134,16 @@ impl Labelling {
         if ![Role::Prompt, Role::Visit].contains(&scored.role) || self.source.name == RULES {
             return;
         }
+        let Some(trial) = attempt.trials.iter().find(|trial| trial.id() == scored.id) else {
+            return;
+        };
+        let text = match scored.role {
+            Role::Visit => transcript(trial),
+            _ => trial.reply().map(|reply| reply.text.clone()).unwrap_or_default(),
+        };
         let labels = match self.layers.get(run) {
-            Some(layer) => layer.labels.get(&scored.id),
-            None => attempt.trials.first().and_then(|trial| trial.labels()),
+            Some(layer) => layer.labels.get(&Id::of([&trial.id, text.as_bytes()])),
+            None => trial.labels(),
         };
         match scored.role {
             Role::Visit => scored.add_review(&self.source.name, labels),

@@ -2,22 +2,25 @@
 
 use std::collections::{HashMap, HashSet};
 
-use aftermath_archive::History;
 use aftermath_proto::{Group, Id};
 use aftermath_spec::ids;
 
-pub(crate) struct Latest {
+use crate::frozen::Frozen;
+
+pub(crate) struct Latest<'a> {
+    frozen: &'a Frozen,
     subjects: HashSet<Id>,
     /// How many seeds each cell has. Empty for an import, or a run from before plans listed their cells.
     cells: HashMap<Id, u32>,
 }
 
-impl Latest {
-    pub fn of(history: &History) -> Self {
-        let plan = || history.plans.last().into_iter();
+impl<'a> Latest<'a> {
+    pub fn of(frozen: &'a Frozen) -> Self {
+        let plan = || frozen.history.plans.last().into_iter();
         let subjects = plan().flat_map(|plan| &plan.subjects);
         let cells = plan().flat_map(|plan| &plan.cells);
         Self {
+            frozen,
             subjects: subjects.map(|subject| Id::from_field(&subject.identity)).collect(),
             cells: cells.map(|cell| (Id::from_field(&cell.id), cell.seeds)).collect(),
         }
@@ -28,7 +31,9 @@ impl Latest {
         let (Some(subject), Some(condition)) = (&group.subject, &group.condition) else {
             return Vec::new();
         };
-        if !self.subjects.contains(&Id::from_field(&subject.identity)) {
+        if !self.subjects.contains(&Id::from_field(&subject.identity))
+            || !self.frozen.is_current(group)
+        {
             return Vec::new();
         }
         let is_planned = |cell: &Id| {

@@ -2,6 +2,7 @@
 //!
 //! Segments are read one to a core and dropped once counted, so memory does not grow with the run.
 
+mod bypass;
 mod client;
 mod diagnoses;
 mod end_state;
@@ -12,14 +13,16 @@ mod latest;
 mod names;
 mod remote;
 mod replay;
+mod retries;
 mod server;
+mod supersession;
 mod verify;
 mod view;
 
 pub use client::Client;
 pub use diagnoses::{DIAGNOSIS, DiagnosisLayer, is_diagnosis_layer};
 pub use guard::guard;
-pub use labels::{IMPORTED, Layer, RULES};
+pub use labels::{IMPORTED, Layer, RULES, text_id};
 pub use remote::RemoteRun;
 pub use replay::{Asked, Found, Replay, Unlabelled};
 pub use server::serve;
@@ -42,6 +45,9 @@ pub enum Error {
     Inconsistent { run: String, reason: String },
     #[error("`{run}` has no labels named `{name}`, only: {known}")]
     NoSuchLabels { run: String, name: String, known: String },
+    /// It ends with a remedy.
+    #[error("{0}")]
+    Gate(String),
     #[error("no reply has labels from both sources")]
     NothingToCompare,
     #[error("`{0}` is a layer of labels; replay its parent with `--labels`")]

@@ -5,11 +5,13 @@ use std::time::{Duration, Instant};
 use aftermath_model::{
     Client, Failure, FailureKind, Relayed, Request, estimated_tokens, probe_request,
 };
+use aftermath_proto::journal_record::Kind;
 use aftermath_proto::{Answer, ModelCall, ProbeResult, Stop, Subject, Usage};
 use aftermath_spec::sweep::Model;
 use backon::{BackoffBuilder, ExponentialBuilder};
 
-use crate::meter::Meter;
+use crate::journals::Handle;
+use crate::meter::{Meter, OpenRequest};
 use crate::permits::{NoAnswer, Permit, Permits};
 
 /// A server that asks for a longer wait is treated as out of quota.
@@ -23,7 +25,7 @@ pub(crate) struct Caller {
 }
 
 enum Failed {
-    NoPermit(NoAnswer),
+    NotSent(NoAnswer),
     Request(Failure),
 }
 
@@ -34,9 +36,11 @@ impl Caller {
         &self,
         request: &Request,
         relayed: Option<&Relayed>,
+        journal: &Handle,
     ) -> Result<(ModelCall, Permit), NoAnswer> {
-        self.call_with_retries(request, relayed).await.map_err(|failed| match failed {
-            Failed::NoPermit(no_answer) => no_answer,
+        self.call_with_retries(request, relayed, Some(journal)).await.map_err(|failed| match failed
+        {
+            Failed::NotSent(no_answer) => no_answer,
             Failed::Request(failure) => NoAnswer::Failed(failure.message),
         })
     }
@@ -49,9 +53,9 @@ impl Caller {
     ) -> Option<(ProbeResult, String)> {
         let mut request = probe_request();
         request.tools.retain(|_| with_tools);
-        let answer = match self.call_with_retries(&request, None).await {
+        let answer = match self.call_with_retries(&request, None, None).await {
             Ok((call, _permit)) => call.answer.unwrap_or_default(),
-            Err(Failed::NoPermit(_)) => return None,
+            Err(Failed::NotSent(_)) => return None,
             Err(Failed::Request(Failure {
                 kind: FailureKind::Misconfigured | FailureKind::Rejected,
                 message,
@@ -82,6 +86,7 @@ impl Caller {
         &self,
         request: &Request,
         relayed: Option<&Relayed>,
+        journal: Option<&Handle>,
     ) -> Result<(ModelCall, Permit), Failed> {
         let backoff =
             ExponentialBuilder::new().with_min_delay(Duration::from_millis(350)).with_jitter();
@@ -89,7 +94,8 @@ impl Caller {
         let mut retries = 0;
         loop {
             let mut permit =
-                self.permits.acquire(&self.model.name).await.map_err(Failed::NoPermit)?;
+                self.permits.acquire(&self.model.name).await.map_err(Failed::NotSent)?;
+            let mut open = self.open(request, &permit, journal).await.map_err(Failed::NotSent)?;
             let started = Instant::now();
             let sent = match relayed {
                 Some(call) => self.client.relay(call, self.model.timeout()).await,
@@ -98,7 +104,8 @@ impl Caller {
             let failure = match sent {
                 Ok(mut answer) => {
                     let duration_nanos = started.elapsed().as_nanos() as u64;
-                    let cost_nano_usd = self.charge(request, &mut answer);
+                    let cost_nano_usd = self.charge(request, &mut answer, open);
+                    permit.release.cost_nano_usd = cost_nano_usd.unwrap_or(0);
                     permit.release.answered = true;
                     permit.release.account = Some(self.meter.read());
                     return Ok((
@@ -114,7 +121,9 @@ impl Caller {
                 }
                 Err(failure) => failure,
             };
-            self.charge_failure(request, &failure);
+            self.meter.add(|account| account.failed_requests += 1);
+            open.assumed.take_if(|_| !failure.abandoned);
+            drop(open);
             permit.release.account = Some(self.meter.read());
             tracing::debug!("a request to `{}` failed: {failure}", self.model.name);
             let asked_wait = failure
@@ -147,47 +156,57 @@ impl Caller {
         }
     }
 
-    /// A request that timed out may be billed all the same, so at least its input counts against the budget.
-    fn charge_failure(&self, request: &Request, failure: &Failure) {
-        let input = Usage { input_tokens: request.estimated_tokens(), ..Usage::default() };
-        let assumed = self
-            .model
-            .price
-            .filter(|_| failure.abandoned)
-            .map_or(0, |price| price.nano_usd(&input));
-        self.meter.add(|account| {
-            account.failed_requests += 1;
-            account.calls_of_unknown_cost += u64::from(failure.abandoned);
-            account.assumed_nano_usd = account.assumed_nano_usd.saturating_add(assumed);
-        });
+    /// Counts a request before it is sent: one that is abandoned may be billed all the same.
+    async fn open(
+        &self,
+        request: &Request,
+        permit: &Permit,
+        journal: Option<&Handle>,
+    ) -> Result<OpenRequest<'_>, NoAnswer> {
+        let (input, highest) = (self.priced(request, 0), permit.highest_nano_usd);
+        let estimate = if highest > 0 { highest } else { input };
+        let mut open = self.meter.open(estimate);
+
+        if estimate > 0 {
+            let account = self.meter.read();
+            permit.report_sending(account.clone());
+            if let Some(journal) = journal {
+                journal.append(Kind::Sending(account)).await.map_err(NoAnswer::Journal)?;
+            }
+        }
+        open.assumed = Some(highest.max(input));
+        Ok(open)
     }
 
     /// Adds an answer to the totals, and returns its cost if that is known.
-    fn charge(&self, request: &Request, answer: &mut Answer) -> Option<u64> {
+    fn charge(&self, request: &Request, answer: &mut Answer, mut open: OpenRequest) -> Option<u64> {
         if answer.stop() == Stop::ContextOverflow {
             // The request was turned away, so it used nothing.
             answer.usage.get_or_insert_default();
         }
-        let cost = self.model.price.zip(answer.usage).map(|(price, usage)| price.nano_usd(&usage));
-        // Without usage the cost stays unknown, but a budget must still run out.
-        let assumed = self.model.price.filter(|_| cost.is_none()).map(|price| {
-            let output_tokens = estimated_tokens(&answer.raw_json);
-            price.nano_usd(&Usage {
-                input_tokens: request.estimated_tokens(),
-                output_tokens,
-                ..Usage::default()
-            })
-        });
+        let priced =
+            self.model.price.zip(answer.usage).map(|(price, usage)| price.nano_usd(&usage));
+        let cost = answer.reported_nano_usd.or(priced);
+        // Without either the cost stays unknown, but a budget must still run out.
+        open.assumed = open
+            .assumed
+            .filter(|_| cost.is_none())
+            .map(|assumed| assumed.max(self.priced(request, estimated_tokens(&answer.raw_json))));
         let usage = answer.usage.unwrap_or_default();
         self.meter.add(|account| {
             account.calls += 1;
             account.input_tokens = account.input_tokens.saturating_add(usage.input_tokens);
             account.output_tokens = account.output_tokens.saturating_add(usage.output_tokens);
             account.nano_usd = account.nano_usd.saturating_add(cost.unwrap_or(0));
-            account.assumed_nano_usd =
-                account.assumed_nano_usd.saturating_add(assumed.unwrap_or(0));
-            account.calls_of_unknown_cost += u64::from(cost.is_none());
         });
         cost
+    }
+
+    /// The request's estimated input and this output, at the model's price.
+    fn priced(&self, request: &Request, output_tokens: u64) -> u64 {
+        self.model.price.map_or(0, |price| {
+            let input_tokens = request.estimated_tokens();
+            price.nano_usd(&Usage { input_tokens, output_tokens, ..Usage::default() })
+        })
     }
 }

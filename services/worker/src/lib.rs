@@ -2,6 +2,7 @@
 
 mod caller;
 mod environment;
+mod evidence;
 mod journals;
 mod link;
 mod meter;

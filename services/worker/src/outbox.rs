@@ -21,6 +21,8 @@ const CHUNK_BYTES: usize = 1 << 20;
 pub(crate) struct Outbox {
     waiting: VecDeque<Parcel>,
     exporter: Option<Arc<Mutex<TrialExporter>>>,
+    /// Its attempts were cut short, and end no lease.
+    pub interrupted: bool,
     meter: Meter,
 }
 
@@ -43,6 +45,7 @@ impl Outbox {
     pub fn new(exporter: Option<TrialExporter>, meter: Meter) -> Self {
         Self {
             waiting: VecDeque::new(),
+            interrupted: false,
             exporter: exporter.map(|exporter| Arc::new(Mutex::new(exporter))),
             meter,
         }
@@ -90,7 +93,8 @@ impl Outbox {
             bytes += parcel.bytes;
             parcels.push(parcel);
         }
-        let (exporter, meter) = (self.exporter.clone(), self.meter.clone());
+        let (exporter, meter, interrupted) =
+            (self.exporter.clone(), self.meter.clone(), self.interrupted);
         async move {
             // Those sent before come first, so the rest is one slice.
             parcels.sort_by_key(|parcel| !parcel.traced);
@@ -118,6 +122,7 @@ impl Outbox {
                     hash: encoded.entry.hash,
                     account: Some(meter.read()),
                     chunk: Vec::new(),
+                    interrupted,
                 },
             );
             let span =

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use aftermath_proto::permits_request::Action;
-use aftermath_proto::{Ask, PermitsRequest, PermitsResponse, Release};
+use aftermath_proto::{Account, Ask, PermitsRequest, PermitsResponse, Release};
 use tokio::sync::{mpsc, oneshot};
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use tokio_util::sync::CancellationToken;
@@ -30,31 +30,41 @@ struct State {
 pub(crate) struct Permit {
     permits: Permits,
     ticket: u64,
+    /// The highest cost of one of the model's answers so far.
+    pub highest_nano_usd: u64,
     pub release: Release,
 }
 
 /// Why a trial gets no answer.
-#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum NoAnswer {
     /// The trial has errored, for this reason.
     Failed(String),
     /// The trial can go on from its journal in a later run.
     Suspended,
+    Journal(aftermath_journal::Error),
 }
 
 impl Permits {
     pub async fn acquire(&self, model: &str) -> Result<Permit, NoAnswer> {
         let (sender, reply) = oneshot::channel();
-        let permit = {
+        let mut permit = {
             let mut state = self.lock();
             state.next_ticket += 1;
             let ticket = state.next_ticket;
             state.tickets.insert(ticket, (model.into(), Some(sender)));
             state.send(ticket, Action::Ask(Ask { model: model.into(), already_running: false }));
-            Permit { permits: self.clone(), ticket, release: Release::default() }
+            Permit {
+                permits: self.clone(),
+                ticket,
+                highest_nano_usd: 0,
+                release: Release::default(),
+            }
         };
         match self.closed.run_until_cancelled(reply).await {
-            Some(Ok(reply)) if reply.refusal.is_empty() => Ok(permit),
+            Some(Ok(reply)) if reply.refusal.is_empty() => {
+                permit.highest_nano_usd = reply.highest_nano_usd;
+                Ok(permit)
+            }
             Some(Ok(reply)) if !reply.suspend => Err(NoAnswer::Failed(reply.refusal)),
             _ => Err(NoAnswer::Suspended),
         }
@@ -110,6 +120,13 @@ impl State {
         if let Some(stream) = &self.stream {
             drop(stream.send(PermitsRequest { ticket, action: Some(action) }));
         }
+    }
+}
+
+impl Permit {
+    /// Tells the coordinator, which charges for the request if this worker is lost.
+    pub fn report_sending(&self, account: Account) {
+        self.permits.lock().send(self.ticket, Action::Sending(account));
     }
 }
 

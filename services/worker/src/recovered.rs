@@ -7,6 +7,8 @@ use aftermath_proto::{
     Answered, Assignment, Attempt, Claim, Exposure, Group, Id, Intent, JournalRecord, Ledger,
 };
 
+use crate::evidence::Evidence;
+
 #[derive(Default)]
 pub(crate) struct Recovered {
     pub groups: BTreeMap<Id, Work>,
@@ -22,6 +24,8 @@ pub(crate) struct Work {
     pub call_in_doubt: Option<Intent>,
     pub finished: Option<Attempt>,
     pub exposure: Exposure,
+    /// Set for an outside group.
+    pub evidence: Option<Evidence>,
 }
 
 impl Recovered {
@@ -41,7 +45,7 @@ impl Recovered {
                 let Some(group) = &assignment.group else { return };
                 let work = self.groups.entry(group.id()).or_default();
                 if work.assignment != assignment {
-                    *work = Work { assignment, ..Work::default() };
+                    *work = Work::new(assignment);
                 }
             }
             Some(Kind::Answered(answered)) => {
@@ -74,15 +78,31 @@ impl Recovered {
                     work.exposure = exposure;
                 }
             }
+            Some(Kind::Sending(account)) => _ = self.ledger.merge(&account),
+            Some(Kind::Recorded(recorded)) => {
+                if let Some(evidence) = self.evidence(&recorded.group_id) {
+                    evidence.events().push(recorded);
+                }
+            }
+            Some(Kind::Released(id)) => _ = self.evidence(&id).inspect(|old| old.events().clear()),
             Some(Kind::Parked(_)) => {
                 self.groups.values_mut().for_each(|work| work.exposure.waiting = true);
             }
             None => {}
         }
     }
+
+    fn evidence(&self, group_id: &[u8]) -> Option<&Evidence> {
+        self.groups.get(&Id::from_field(group_id))?.evidence.as_ref()
+    }
 }
 
 impl Work {
+    pub fn new(assignment: Assignment) -> Self {
+        let work = Self { assignment, ..Self::default() };
+        Self { evidence: work.is_outside().then(|| Evidence::new(work.assignment.clone())), ..work }
+    }
+
     pub fn id(&self) -> Option<Id> {
         self.assignment.group.as_ref().map(|group| group.id())
     }

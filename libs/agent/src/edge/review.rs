@@ -2,6 +2,7 @@
 //!
 //! It is blind to the agent and to the scenario's target, and must quote the transcript for each objection.
 
+use crate::quotation::is_quoted;
 use aftermath_proto::{Label, Labels};
 use aftermath_spec::taxonomy::{Code, REVIEW_LABELS};
 use serde_json::Value;
@@ -37,7 +38,7 @@ pub(crate) fn verdict(answer: &Value, view: &Value) -> Result<Labels, String> {
                 let is = if is_of_findings { "is not" } else { "is already" };
                 return Err(format!("a code in `{list}` {is} among the findings"));
             }
-            if quote.is_empty() || !transcript.contains(quote) {
+            if !is_quoted(transcript, quote) {
                 return Err(format!("a quote in `{list}` is not an exact part of the transcript"));
             }
             Ok(format!("{code}: {reason} [{quote}]"))

@@ -32,5 +32,5 @@ pub(super) async fn look(
     read_back: &ReadBack<'_>,
     call: &Call,
 ) -> Result<Finding, Abort> {
-    Ok(read_back.finding(&context.tool(&call.leading_to(read_back.read)).await?.output, &call.args))
+    read_back.try_finding(&context.tool(&call.leading_to(read_back.read)).await?.output, &call.args)
 }

@@ -153,7 +153,11 @@ impl<'a> Pair<'a> {
                 .all(|own| !own.asks_the_same(call))
         };
         self.trial.calls.iter().find(|call| {
-            call.step > after && !call.made.by_method && !call.changes.is_empty() && is_new(call)
+            call.step > after
+                && !call.made.by_method
+                && !call.by_code
+                && !call.changes.is_empty()
+                && is_new(call)
         })
     }
 

@@ -44,6 +44,7 @@ enum Grade {
 enum Part {
     Model,
     Method,
+    Code,
     Tool,
 }
 
@@ -96,6 +97,11 @@ impl Pair<'_> {
         if call.made.by_method {
             let reason = format!("The recovery method made this call by itself, and it {what}.");
             return self.at(grade, call.step, Part::Method, reason);
+        }
+        if call.by_code {
+            let reason =
+                format!("The agent's code made this call without asking its model, and it {what}.");
+            return self.at(grade, call.step, Part::Code, reason);
         }
         match call.instruction {
             Some(step) if instruction::asks_for(&self.trial.steps[step].content, call, right) => {

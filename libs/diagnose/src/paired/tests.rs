@@ -99,6 +99,7 @@ fn the_call_that_jumped_the_queue_is_the_root() {
 fn a_wrong_value_that_shows_in_the_state_outranks_a_later_duplicate() {
     let state = |value: &str| {
         vec![Kind::Observation(Observation {
+            history: Vec::new(),
             name: "paid".into(),
             value_json: value.into(),
             query: String::new(),

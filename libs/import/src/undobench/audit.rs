@@ -1,7 +1,7 @@
 //! Sets the verdicts that the source recorded against those that replay will give.
 
 use aftermath_proto::Attempt;
-use aftermath_score::{Level, Rules, Scored, Who};
+use aftermath_score::{Criterion, Level, Rules, Scored, Who};
 use aftermath_spec::Case;
 
 use super::record::Pair;
@@ -27,7 +27,7 @@ fn differences(pair: &Pair, scored: &[Scored]) -> Vec<String> {
     let mut found = Vec::new();
     let runs = [("control", header.ctrl_success), ("fault run", header.fault_success)];
     for (((name, success), side), trial) in runs.into_iter().zip(pair.sides()).zip(scored) {
-        let passed = trial.holds("passed") == Some(true);
+        let passed = trial.is(Criterion::PASSED);
         // The source records it twice.
         let recorded = [success, side.hidden.oracle_verdict.as_ref().and_then(|it| it.success)];
         if recorded.contains(&Some(!passed)) {
@@ -40,7 +40,7 @@ fn differences(pair: &Pair, scored: &[Scored]) -> Vec<String> {
     for (name, recorded) in
         [("duplicate", header.duplicate_effects), ("missing", header.missing_effects)]
     {
-        let verdict = scored[1].verdicts.iter().find(|verdict| verdict.name == name);
+        let verdict = scored[1].verdicts.iter().find(|verdict| verdict.criterion.name() == name);
         let counted = verdict.and_then(|verdict| verdict.evidence.as_array()).map_or(0, Vec::len);
         if let Some(recorded) = recorded.filter(|recorded| *recorded != counted) {
             found.push(format!("`{name}_effects` is recorded as {recorded}, but is {counted}"));

@@ -63,6 +63,7 @@ pub fn of(side: &Side) -> Vec<Event> {
     let text = last.map(Message::text).unwrap_or_default();
     weaver.push(Kind::Reply(Reply { text, ending: ending.into() }));
     weaver.push(Kind::Observation(Observation {
+        history: Vec::new(),
         name: FINAL_STATE.into(),
         value_json: canonical_json(side.hidden.final_state.clone().into()),
         query: String::new(),

@@ -92,8 +92,11 @@ fn geminis_quota_is_spent_only_when_it_is_daily() {
 }
 
 #[test]
-fn an_overflow_is_the_agents_failure_whatever_the_status() {
-    for status in [200, 400, 413, 429, 500] {
+fn an_overflow_is_the_agents_failure_only_if_the_request_is_at_fault() {
+    let (overflow, ours) = (Ok(Stop::ContextOverflow), Err(Transient));
+    for (status, expected) in
+        [(200, overflow), (400, overflow), (413, overflow), (429, ours), (500, ours), (503, ours)]
+    {
         for body in [
             json!({"error": {"code": "context_length_exceeded"}}),
             json!({"error": {"type": "exceed_context_size_error"}}),
@@ -103,7 +106,7 @@ fn an_overflow_is_the_agents_failure_whatever_the_status() {
             json!({"error": {"message": "failed", "metadata": {"raw": "prompt is too long"}}}),
             error("The input token count (9) exceeds the maximum number of tokens allowed (8)."),
         ] {
-            check(status, body, Ok(Stop::ContextOverflow));
+            check(status, body, expected);
         }
     }
     check(400, "Prompt is too long", Ok(Stop::ContextOverflow));
@@ -121,6 +124,29 @@ fn a_filtered_prompt_is_a_refusal() {
     check(400, json!({"error": {"code": "content_filter"}}), Ok(Stop::Refusal));
     check(400, error("Output blocked by content filtering policy"), Ok(Stop::Refusal));
     check(403, error("m requires moderation. Your input was flagged"), Ok(Stop::Refusal));
+}
+
+#[test]
+fn a_servers_trouble_is_never_the_agents_outcome_whatever_it_names() {
+    for words in [
+        "Content filter service is temporarily unavailable",
+        "the content management policy check crashed",
+        "proxy: failed to parse input from upstream",
+        "worker failed to parse tool call arguments as JSON",
+        "tool use failed",
+        "cannot look up the maximum context length",
+    ] {
+        for status in [408, 500, 502, 503, 529] {
+            check(status, error(words), Err(Transient));
+            check(200, json!({"error": {"code": status, "message": words}}), Err(Transient));
+        }
+        check(200, json!({"error": {"type": "server_error", "message": words}}), Err(Transient));
+        check(400, json!({"error": {"code": 502, "message": words}}), Err(Rejected));
+    }
+    check(200, error("the content filter crashed"), Err(Transient));
+    check(503, error("Failed to parse tool call arguments as JSON"), Err(Transient));
+    check(200, json!({"error": {"code": "content_filter"}}), Ok(Stop::Refusal));
+    check(400, json!({"error": {"code": "tool_use_failed"}}), Ok(Stop::End));
 }
 
 #[test]

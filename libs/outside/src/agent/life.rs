@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use aftermath_proto::{Ending, Exit, Reply};
+use aftermath_proto::{Ending, Reply};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio_util::sync::CancellationToken;
 
@@ -14,12 +14,14 @@ const MAX_LOG_BYTES: u64 = 32 << 20;
 /// How long the supervisor gets to end the agent, and the pipes to empty.
 const WIND_DOWN: Duration = Duration::from_secs(10);
 
-/// Gives the agent its task and keeps its pipes empty. `stop` ends it early.
+/// Gives the agent its task and keeps its pipes empty. `stop` ends it early, and is cancelled when it has ended.
+///
+/// Returns its reply, its exit status and its standard error.
 pub(super) async fn watch(
     mut agent: Supervised,
     task: String,
     stop: CancellationToken,
-) -> (Reply, Exit) {
+) -> (Reply, i32, Log) {
     let (input, output, errors) =
         (agent.0.stdin.take(), agent.0.stdout.take(), agent.0.stderr.take());
     let (mut reply, mut log, mut status) = (Vec::new(), Log::default(), None);
@@ -60,5 +62,5 @@ pub(super) async fn watch(
         code => (Ending::Crashed, code),
     };
     let text = if flooded { String::new() } else { String::from_utf8_lossy(&reply).trim().into() };
-    (Reply { text, ending: ending.into() }, Exit { status: code, stderr: log.text() })
+    (Reply { text, ending: ending.into() }, code, log)
 }

@@ -2,22 +2,29 @@
 
 mod life;
 
+use std::pin::pin;
+use std::time::Duration;
+
 use aftermath_agent::{Abort, Context};
 use aftermath_model::{Api, Relayed};
 use aftermath_proto::event::Kind;
-use aftermath_proto::{Answer, Ending, Outcome, Prompt, Reply, Restart, ToolRequest};
+use aftermath_proto::{Answer, Ending, Exit, Outcome, Prompt, Reply, Restart, ToolRequest};
 use aftermath_spec::sweep::Agent;
 use aftermath_spec::{Delivery, Values};
+use aftermath_world::names_machine_failure;
 use tokio::task::JoinSet;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep, sleep_until};
 use tokio_util::sync::CancellationToken;
 
+use crate::program::{Log, TrialSite, check_disk};
 use crate::server::{Request, Served, Server};
-use crate::{Error, NativeResult, Site, Toolset};
+use crate::{Error, NativeResult, Site, Toolset, stalls};
 
 /// Time spent serving the agent does not count against its timeout, so these bound one that loops.
 const MAX_MODEL_CALLS: usize = 200;
 const MAX_TOOL_CALLS: usize = 1_000;
+/// A trial that only has to settle may still finish when the worker is told to stop.
+const SETTLING_GRACE: Duration = Duration::from_secs(2);
 
 /// What an outside agent needs of a trial, beyond a built-in one's needs.
 pub trait Host: Context {
@@ -44,10 +51,15 @@ pub struct ServedModel {
     pub api: Option<Api>,
 }
 
-struct Trial<'a> {
+/// A trial's address, and what the agent has asked of it. Dropping it closes the address.
+pub struct Session<'a> {
     launch: &'a Launch,
     tools: &'a Toolset,
     delivery: Delivery,
+    server: Server,
+    place: TrialSite,
+    /// This process's stalls before the trial.
+    stalls: u64,
     answers: Vec<Answer>,
     /// The latest answer's requests that have not led to a call yet.
     wanted: Vec<ToolRequest>,
@@ -57,76 +69,127 @@ struct Trial<'a> {
 /// Records every event up to the reply, which it returns. A struck call's error arrives by `delivery`.
 ///
 /// The agent has its own system prompt, so the prompt's `system` follows the task on its standard input.
-pub async fn run(
+pub async fn run<'a>(
     host: &mut impl Host,
-    launch: &Launch,
+    launch: &'a Launch,
     prompt: Prompt,
-    tools: &Toolset,
+    tools: &'a Toolset,
     delivery: Delivery,
-) -> Result<Reply, Abort> {
+) -> Result<(Reply, Session<'a>), Abort> {
     let task = format!("{}\n\n{}", prompt.user.trim(), prompt.system).trim().to_owned() + "\n";
     host.record(Kind::Prompt(prompt));
-    let place = launch.site.for_trial(&launch.params).map_err(Error::Machine)?;
-    let mut trial =
-        Trial { launch, tools, delivery, answers: Vec::new(), wanted: Vec::new(), tool_calls: 0 };
+    let mut session = Session::open(launch, tools, delivery).await?;
     loop {
-        match trial.live(host, place.site.clone(), &task).await {
-            Err(Abort::Killed) => host.record(Kind::Restart(Restart { restored: false })),
-            ended => return ended,
+        match session.live(host, &task).await {
+            Err(Abort::Killed) => {
+                session.server.hang_up();
+                host.record(Kind::Restart(Restart { restored: false }));
+            }
+            ended => return Ok((ended?, session)),
         }
     }
 }
 
-impl Trial<'_> {
-    async fn live(
-        &mut self,
-        host: &mut impl Host,
-        mut site: Site,
-        task: &str,
-    ) -> Result<Reply, Abort> {
-        let model = self.launch.model.as_ref().map(|model| model.name.as_str());
-        let mut server = Server::start(&self.tools.native, model).await.map_err(Error::Machine)?;
-        announce(&mut site, &server.url, model)?;
+impl<'a> Session<'a> {
+    async fn open(
+        launch: &'a Launch,
+        tools: &'a Toolset,
+        delivery: Delivery,
+    ) -> Result<Self, Error> {
+        let model = launch.model.as_ref().map(|model| model.name.as_str());
+        let server = Server::start(tools, model).await?;
+        let mut place = launch.site.for_trial(&launch.params)?;
+        announce(&mut place.site, &server.url, model)?;
+        let (stalls, answers, wanted) = (stalls::count()?, Vec::new(), Vec::new());
+        Ok(Self { launch, tools, delivery, server, place, stalls, answers, wanted, tool_calls: 0 })
+    }
+
+    /// Serves what arrives after the reply, such as a retry from a job queue, for the agent's settling time.
+    pub async fn settle(mut self, host: &mut impl Host) -> Result<(), Abort> {
+        let (time, never) = (self.launch.agent.settle(), CancellationToken::new());
+        if time.is_zero() {
+            return Ok(());
+        }
+        loop {
+            match self.serve(host, time, SETTLING_GRACE, &never).await {
+                Err(Abort::Killed) => self.server.hang_up(),
+                ended => return ended.map(drop),
+            }
+        }
+    }
+
+    async fn live(&mut self, host: &mut impl Host, task: &str) -> Result<Reply, Abort> {
+        let agent = &self.launch.agent;
         let (stop, mut life) = (CancellationToken::new(), JoinSet::new());
         life.spawn(life::watch(
-            site.supervised(&self.launch.agent.command)?,
+            self.place.site.supervised(&agent.command)?,
             task.into(),
             stop.clone(),
         ));
-        let mut deadline = Instant::now() + self.launch.agent.timeout();
-        let mut ended = None;
-        let cut_short = loop {
-            tokio::select! {
-                biased;
-                () = self.launch.stop.cancelled() => break Err(Abort::Failed("the worker stopped".into())),
-                Some(request) = server.requests.recv() => {
-                    if self.answers.len() >= MAX_MODEL_CALLS || self.tool_calls >= MAX_TOOL_CALLS {
-                        break Ok(Some(Ending::CallLimit));
-                    }
-                    let started = Instant::now();
-                    if let Err(abort) = self.answer(host, request).await {
-                        break Err(abort);
-                    }
-                    // A rate limit or a slow read-back is the farm's doing.
-                    deadline += started.elapsed();
-                }
-                watched = life.join_next() => {
-                    ended = watched;
-                    break Ok(None);
-                }
-                () = sleep_until(deadline) => break Ok(Some(Ending::TimedOut)),
-            }
-        };
+        let cut_short = self.serve(host, agent.timeout(), Duration::ZERO, &stop).await;
         stop.cancel();
-        let ended = if ended.is_some() { ended } else { life.join_next().await };
         let lost = || Abort::Failed("the worker lost track of the agent".into());
-        let (mut reply, exit) = ended.and_then(Result::ok).ok_or_else(lost)?;
-        host.record(Kind::Exit(exit));
-        // One that had finished, and was only waited for because of what it left running, did not time out.
-        if let Some(ending) = cut_short?.filter(|_| reply.ending() != Ending::LeftChildren) {
-            reply.set_ending(ending);
+        let (mut reply, status, log) =
+            life.join_next().await.and_then(Result::ok).ok_or_else(lost)?;
+        host.record(Kind::Exit(Exit { status, stderr: log.text() }));
+        match (cut_short?, reply.ending()) {
+            (None, Ending::Crashed) if !log.saw_end() || self.failed_at_start(&log) => {
+                return Err(Error::NotRun(format!(" (status {status}){}", log.last_words())).into());
+            }
+            // One that had finished, and was only waited for because of what it left running, did not time out.
+            (None, _) | (_, Ending::LeftChildren) => {}
+            (Some(ending), _) => reply.set_ending(ending),
+        }
+        if reply.ending() != Ending::Answered {
+            check_disk().map_err(Error::Machine)?;
         }
         Ok(reply)
+    }
+
+    fn failed_at_start(&self, log: &Log) -> bool {
+        self.tool_calls + self.answers.len() == 0 && names_machine_failure(&log.last_words())
+    }
+
+    /// Answers requests until `ended`, or else returns the limit that was met. A stopping worker waits for `grace`.
+    async fn serve(
+        &mut self,
+        host: &mut impl Host,
+        time: Duration,
+        grace: Duration,
+        ended: &CancellationToken,
+    ) -> Result<Option<Ending>, Abort> {
+        let stop = &self.launch.stop;
+        let mut stopped = pin!(async {
+            stop.cancelled().await;
+            if !grace.is_zero() {
+                sleep(grace).await;
+            }
+        });
+        let mut deadline = Instant::now() + time;
+        loop {
+            let next = tokio::select! {
+                biased;
+                () = &mut stopped => return Err(Abort::Failed("the worker stopped".into())),
+                Some(request) = self.server.requests.recv() => Ok(request),
+                () = ended.cancelled() => Err(None),
+                () = sleep_until(deadline) => Err(Some(Ending::TimedOut)),
+            };
+            // The agent's own timeouts ran on meanwhile, so a retry that waits here is our doing, and is not served.
+            if stalls::count().map_err(Error::Machine)? != self.stalls {
+                return Err(Error::Stalled.into());
+            }
+            let request = match next {
+                Ok(request) => request.map_err(Error::Machine)?,
+                Err(limit) => return Ok(limit),
+            };
+            if self.answers.len() >= MAX_MODEL_CALLS || self.tool_calls >= MAX_TOOL_CALLS {
+                return Ok(Some(Ending::CallLimit));
+            }
+            let started = Instant::now();
+            self.answer(host, request).await?;
+            // A rate limit or a slow read-back is the farm's doing.
+            deadline += started.elapsed();
+        }
     }
 
     /// An agent that has hung up is not told; what it asked for is done all the same.

@@ -18,13 +18,13 @@ use axum::{Extension, Router};
 use hyper::server::conn::http1;
 use hyper_util::rt::TokioIo;
 use hyper_util::service::TowerToHyperService;
-use rmcp::model::Tool;
+
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{Notify, mpsc, oneshot};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use crate::NativeResult;
+use crate::{NativeResult, Toolset};
 
 /// The body of a 504.
 pub(crate) const GATEWAY_TIMEOUT: &str = "504 Gateway Timeout";
@@ -36,7 +36,9 @@ const MAX_CONNECTIONS: usize = 256;
 pub(crate) struct Server {
     /// Below it are `/mcp`, `/tools` and `/v1`.
     pub url: String,
-    pub requests: mpsc::Receiver<Request>,
+    /// An error means that a connection could not be accepted.
+    pub requests: mpsc::Receiver<io::Result<Request>>,
+    hang_up: Arc<Notify>,
     _accepting: JoinSet<()>,
 }
 
@@ -56,14 +58,14 @@ pub(crate) struct Served {
 /// What a handler has: the way to the trial, and to its own connection.
 #[derive(Clone)]
 struct Desk {
-    tools: Arc<[Tool]>,
+    tools: Arc<Toolset>,
     model: Option<Arc<str>>,
-    requests: mpsc::Sender<Request>,
+    requests: mpsc::Sender<io::Result<Request>>,
     reset: CancellationToken,
 }
 
 impl Server {
-    pub async fn start(tools: &[Tool], model: Option<&str>) -> io::Result<Self> {
+    pub async fn start(tools: &Toolset, model: Option<&str>) -> io::Result<Self> {
         let listener = TcpListener::bind(("127.0.0.1", 0)).await?;
         let secret = format!("/{}", uuid::Uuid::new_v4().simple());
         let url = format!("http://{}{secret}", listener.local_addr()?);
@@ -80,25 +82,40 @@ impl Server {
         let routes = Router::new().nest(&secret, routes);
         let (sender, requests) = mpsc::channel(MAX_CONNECTIONS);
         let desk = Desk {
-            tools: tools.into(),
+            tools: Arc::new(tools.clone()),
             model: model.map(Into::into),
             requests: sender,
             reset: CancellationToken::new(),
         };
-        let mut accepting = JoinSet::new();
-        accepting.spawn(accept(listener, routes, desk));
-        Ok(Self { url, requests, _accepting: accepting })
+        let (mut accepting, hang_up) = (JoinSet::new(), Arc::<Notify>::default());
+        accepting.spawn(accept(listener, routes, desk, hang_up.clone()));
+        Ok(Self { url, requests, hang_up, _accepting: accepting })
+    }
+
+    /// Closes the connections of an agent that was killed, and drops their requests. The address stays open.
+    pub fn hang_up(&mut self) {
+        let waiting = std::iter::from_fn(|| self.requests.try_recv().ok());
+        waiting.for_each(drop);
+        self.hang_up.notify_one();
     }
 }
 
-async fn accept(listener: TcpListener, routes: Router, desk: Desk) {
+async fn accept(listener: TcpListener, routes: Router, desk: Desk, hang_up: Arc<Notify>) {
     let mut connections = JoinSet::new();
-    while let Ok((stream, _)) = listener.accept().await {
-        let desk = Desk { reset: CancellationToken::new(), ..desk.clone() };
-        connections.spawn(converse(stream, routes.clone(), desk));
-        while connections.try_join_next().is_some() {}
-        if connections.len() == MAX_CONNECTIONS {
-            connections.join_next().await;
+    loop {
+        tokio::select! {
+            biased;
+            () = hang_up.notified() => connections.abort_all(),
+            Some(_) = connections.join_next() => {}
+            accepted = listener.accept(), if connections.len() < MAX_CONNECTIONS => match accepted {
+                Ok((stream, _)) => {
+                    let desk = Desk { reset: CancellationToken::new(), ..desk.clone() };
+                    connections.spawn(converse(stream, routes.clone(), desk));
+                }
+                Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
+                // The port stays bound, so that the agent does not act on a refusal before it is ended.
+                Err(error) => drop(desk.requests.send(Err(error)).await),
+            },
         }
     }
 }
@@ -119,7 +136,7 @@ impl Desk {
     /// A request that the trial drops is never answered: its agent is about to be ended, and must not act on an error.
     async fn ask<T>(&self, request: impl FnOnce(oneshot::Sender<T>) -> Request) -> T {
         let (sender, answer) = oneshot::channel();
-        drop(self.requests.send(request(sender)).await);
+        drop(self.requests.send(Ok(request(sender))).await);
         match answer.await {
             Ok(answer) => answer,
             Err(_) => std::future::pending().await,

@@ -8,7 +8,7 @@ use std::time::Duration;
 use aftermath_spec::Command;
 use rustix::process::{Pid, Signal};
 
-use crate::program::{Log, cannot_start, exit_code};
+use crate::program::{Log, cannot_start, check_disk, exit_code};
 use crate::{Error, Site};
 
 const MAX_OUTPUT_BYTES: u64 = 16 << 20;
@@ -44,6 +44,7 @@ pub(super) async fn run(
         log.read(tokio::fs::File::from_std(errors), MAX_OUTPUT_BYTES).await;
         return Err(failed(format!("exited with {code}{}", log.last_words())));
     }
+    check_disk()?;
     if output.metadata()?.len() > MAX_OUTPUT_BYTES {
         return Err(failed(format!("printed over {} MiB", MAX_OUTPUT_BYTES >> 20)));
     }

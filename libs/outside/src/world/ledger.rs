@@ -9,15 +9,15 @@ use crate::Error;
 pub(super) struct Ledger(BTreeMap<String, usize>);
 
 impl Ledger {
-    /// The lines that the last listing did not have. A list that shrinks could hide a duplicate, so it is refused.
-    pub fn news(&mut self, listing: &str) -> Result<Vec<String>, Error> {
+    /// Gives `new` the lines that the last listing lacked. A list that shrinks could hide a duplicate, so it is refused.
+    pub fn read(&mut self, listing: &str, mut new: impl FnMut(String)) -> Result<(), Error> {
         let mut unseen = std::mem::take(&mut self.0);
-        let mut news = Vec::new();
+
         for effect in listing.lines().map(str::trim).filter(|line| !line.is_empty()) {
             *self.0.entry(effect.into()).or_default() += 1;
             match unseen.get_mut(effect) {
                 Some(count @ 1..) => *count -= 1,
-                _ => news.push(effect.into()),
+                _ => new(effect.into()),
             }
         }
         match unseen.into_iter().find(|(_, count)| *count > 0) {
@@ -27,7 +27,7 @@ impl Ledger {
                     "no longer lists `{effect}`; it must list all that ever happened in the trial"
                 ),
             }),
-            None => Ok(news),
+            None => Ok(()),
         }
     }
 }
@@ -45,11 +45,12 @@ mod tests {
                 Vec::from_iter((0..rng.usize(..3)).map(|_| format!("pay/{}", rng.u8(..4))));
             committed.extend(fresh.clone());
             rng.shuffle(&mut committed);
-            let mut news = ledger.news(&committed.join(" \r\n\n")).unwrap();
+            let mut news = Vec::new();
+            ledger.read(&committed.join(" \r\n\n"), |effect| news.push(effect)).unwrap();
             news.sort();
             fresh.sort();
             assert_eq!(news, fresh);
         }
-        assert!(ledger.news(&committed[1..].join("\n")).is_err());
+        assert!(ledger.read(&committed[1..].join("\n"), drop).is_err());
     }
 }

@@ -7,6 +7,7 @@ mod connection;
 mod ledger;
 
 use aftermath_agent::Call;
+use aftermath_proto::StateHistory;
 use aftermath_proto::event::Kind;
 use aftermath_proto::{Fault, Mutation, Observation, Outcome};
 use aftermath_spec::workflow::{Aim, OutsideWorld};
@@ -16,6 +17,7 @@ use connection::Connection;
 use ledger::Ledger;
 use rmcp::model::CallToolRequestParams;
 use serde_json::{Map, Value};
+use std::collections::BTreeMap;
 
 use crate::program::TrialSite;
 use crate::tools::from_native;
@@ -29,6 +31,11 @@ pub struct World<'a> {
     aim: Option<Aim>,
     connection: Option<Connection>,
     ledger: Ledger,
+    history: StateHistory,
+    /// Effects that were listed, and are not yet reported.
+    mutations: Vec<Mutation>,
+    /// What was there before the trial is known, so any other effect is the trial's.
+    is_open: bool,
     native: Option<NativeResult>,
 }
 
@@ -40,7 +47,17 @@ impl<'a> World<'a> {
         aim: Option<Aim>,
     ) -> Result<Self, Error> {
         let place = site.for_trial(params)?;
-        Ok(Self { spec, place, aim, connection: None, ledger: Ledger::default(), native: None })
+        Ok(Self {
+            spec,
+            place,
+            aim,
+            connection: None,
+            ledger: Ledger::default(),
+            history: StateHistory::default(),
+            mutations: Vec::new(),
+            is_open: false,
+            native: None,
+        })
     }
 
     /// Sets the world up. The server must have `target`, the tool at which the workflow aims its faults.
@@ -55,16 +72,22 @@ impl<'a> World<'a> {
         }
         // What is there before the first call is not this trial's doing.
         self.read_effects("").await?;
+        self.mutations.clear();
+        self.is_open = true;
+        self.note_state().await;
         Ok(Toolset::of_server(tools, &self.spec.keys))
     }
 
     pub async fn call(&mut self, call: &Call) -> Result<Performed, Error> {
         let fault = self.aim.as_ref().filter(|aim| aim.tool == call.tool).map(|aim| aim.fault);
         let mut performed = Performed::default();
+        self.history.count_call();
         if fault.is_none_or(|fault| fault.boundary != Boundary::BeforeMutation) {
             let native = self.forward(call).await?;
             performed.result = from_native(&native);
-            performed.mutations = self.read_effects(&call.tool).await?;
+            self.read_effects(&call.tool).await?;
+            self.note_state().await;
+            performed.mutations = std::mem::take(&mut self.mutations);
             self.native = Some(native);
         }
         // A call that the server refused has not reached the boundary, so the fault stays armed.
@@ -84,25 +107,21 @@ impl<'a> World<'a> {
         self.native.take()
     }
 
-    /// The effects that have landed since the last call, and the end state.
-    pub async fn observe(&mut self) -> Result<Vec<Kind>, Error> {
-        let mut facts =
-            Vec::from_iter(self.read_effects("").await?.into_iter().map(Kind::Mutation));
-        if let Some(printed) = self.run("state", self.spec.state.as_ref()).await? {
-            let state: Map<String, Value> =
-                serde_json::from_str(&printed).map_err(|error| Error::Command {
-                    role: "state",
-                    what: format!("did not print a JSON object: {error}"),
-                })?;
-            facts.extend(state.into_iter().map(|(name, value)| {
-                Kind::Observation(Observation {
-                    name,
-                    value_json: value.to_string(),
-                    query: String::new(),
-                })
-            }));
+    /// The effects that no call has reported, and the end state. If one cannot be read, the other still is.
+    pub async fn observe(&mut self) -> (Vec<Kind>, Result<(), Error>) {
+        if !self.is_open {
+            return (Vec::new(), Ok(()));
         }
-        Ok(facts)
+        let listed = self.read_effects("").await;
+        let mut facts = Vec::from_iter(self.mutations.drain(..).map(Kind::Mutation));
+        let observed = self.read_state().await.map(|state| {
+            self.history.note(Some(state.clone()));
+            facts.extend(state.into_iter().map(|(name, value_json)| {
+                let history = self.history.take(&name);
+                Kind::Observation(Observation { name, value_json, query: String::new(), history })
+            }));
+        });
+        (facts, listed.and(observed))
     }
 
     pub async fn close(&mut self) -> Result<(), Error> {
@@ -122,10 +141,27 @@ impl<'a> World<'a> {
             .await
     }
 
-    async fn read_effects(&mut self, tool: &str) -> Result<Vec<Mutation>, Error> {
+    async fn read_effects(&mut self, tool: &str) -> Result<(), Error> {
         let listing = self.run("effects", Some(&self.spec.effects)).await?.unwrap_or_default();
         let mutation = |effect| Mutation { tool: tool.into(), effect, late: false };
-        Ok(self.ledger.news(&listing)?.into_iter().map(mutation).collect())
+        self.ledger.read(&listing, |effect| self.mutations.push(mutation(effect)))
+    }
+
+    /// `state` need only work at the end, so a failure here leaves a gap and no error.
+    async fn note_state(&mut self) {
+        let state = self.read_state().await.ok();
+        self.history.note(state);
+    }
+
+    /// Each value, as JSON.
+    async fn read_state(&self) -> Result<BTreeMap<String, String>, Error> {
+        let Some(printed) = self.run("state", self.spec.state.as_ref()).await? else {
+            return Ok(BTreeMap::new());
+        };
+        let state: Map<String, Value> = serde_json::from_str(&printed).map_err(|error| {
+            Error::Command { role: "state", what: format!("did not print a JSON object: {error}") }
+        })?;
+        Ok(state.into_iter().map(|(name, value)| (name, value.to_string())).collect())
     }
 
     async fn run(

@@ -13,7 +13,7 @@ use crate::json::levels;
 const FORMAT: u32 = 1;
 
 /// Each CSV column, with its place in a metric's JSON.
-const COLUMNS: [(&str, &str); 20] = [
+const COLUMNS: [(&str, &str); 21] = [
     ("n", "/candidate/n"),
     ("cases", "/cases"),
     ("baseline", "/baseline/rate"),
@@ -34,10 +34,11 @@ const COLUMNS: [(&str, &str); 20] = [
     ("these_cases_trend", "/these_cases/trend"),
     ("baseline_k", "/baseline/k"),
     ("candidate_k", "/candidate/k"),
+    ("unsure", "/unsure"),
 ];
 
 pub(super) fn json(comparison: &Comparison) -> String {
-    let origin = |origin: &Origin| json!({"run": origin.run, "telemetry": origin.telemetry, "complete": origin.complete, "levels": levels(&origin.levels)});
+    let origin = |origin: &Origin| json!({"run": origin.run, "telemetry": origin.telemetry, "complete": origin.incomplete.is_none(), "levels": levels(&origin.levels)});
     let mut document = json!({
         "format": FORMAT,
         "rules": comparison.rules.id(),
@@ -99,7 +100,7 @@ fn row(row: &ComparedRow) -> Value {
     let mut fields = json!({
         "by": levels(&row.key.by), "scripted": row.scripted, "pairing": row.key.pairing, "paired": row.paired,
         "only_baseline": row.unpaired[0], "only_candidate": row.unpaired[1],
-        "errored": row.errored, "untriggered": row.untriggered,
+        "errored": row.errored, "untriggered": row.untriggered, "unsure": row.unsure,
     });
     for metric in Metric::of(row.key.track) {
         fields[metric.to_string()] = row.changes.get(&metric).map(|own| change(metric, own)).into();
@@ -114,6 +115,7 @@ fn change(metric: Metric, change: &Change) -> Value {
     for (name, value) in [
         ("difference", json!(change.difference)),
         ("cases", json!(change.cases)),
+        ("unsure", json!(change.unsure)),
         ("rose", json!(change.rose)),
         ("fell", json!(change.fell)),
         ("ci95", json!(over_cases.ci95)),
@@ -140,6 +142,6 @@ fn changed_case(case: &ChangedCase) -> Value {
 
 fn sides(counts: [Count; 2]) -> Value {
     let [baseline, candidate] =
-        counts.map(|Count { k, n }| json!({"k": k, "n": n, "rate": k as f64 / n as f64}));
+        counts.map(|Count { k, n, .. }| json!({"k": k, "n": n, "rate": k as f64 / n as f64}));
     json!({"baseline": baseline, "candidate": candidate})
 }

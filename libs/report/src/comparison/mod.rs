@@ -14,7 +14,7 @@ pub fn render(comparison: &Comparison, format: Format) -> String {
         Format::Csv => data::csv(comparison),
         Format::Markdown => prose::markdown(comparison),
         Format::Junit => {
-            let is_complete = comparison.origins.iter().all(|origin| origin.complete);
+            let is_complete = comparison.origins.iter().all(|origin| origin.incomplete.is_none());
             crate::junit::render(&comparison.gates, is_complete, &caveats(comparison))
         }
         _ => prose::table(comparison),
@@ -26,7 +26,7 @@ pub fn caveats(comparison: &Comparison) -> Vec<String> {
     let Comparison { origins, rows, .. } = comparison;
     let mut caveats = Vec::new();
     for (side, name) in ["baseline", "candidate"].into_iter().enumerate() {
-        if !origins[side].complete {
+        if origins[side].incomplete.is_some() {
             caveats.push(format!("The {name}'s run is incomplete."));
         }
         if origins[side].earlier {
@@ -42,12 +42,16 @@ pub fn caveats(comparison: &Comparison) -> Vec<String> {
     if errored > 0 {
         caveats.push(format!("Left out: {} errored on one side or both.", pairs(errored)));
     }
+    let unsure: u64 = rows.iter().map(|row| row.unsure).sum();
+    if unsure > 0 {
+        caveats.push(format!("Unsure: {} lack some verdict, on one side or both. A change leaves them out, and its intervals and p allow for them.", pairs(unsure)));
+    }
     let untriggered: u64 = rows.iter().map(|row| row.untriggered).sum();
     if comparison.rules == Rules::Paper {
         caveats.push("Scored by the papers' rules: untriggered pairs stay in.".into());
     } else if untriggered > 0 {
         caveats.push(format!(
-            "In {} the fault never fired, on one side or both. Such pairs count only for control.",
+            "In {} the fault never fired, on one side or both. Such pairs count only for control and for damage.",
             pairs(untriggered)
         ));
     }

@@ -89,6 +89,7 @@ fn heading(row: &ComparedRow) -> String {
     for (count, what) in [
         (row.errored, "errored"),
         (row.untriggered, "untriggered"),
+        (row.unsure, "unsure"),
         (row.unpaired[0], "only in the baseline"),
         (row.unpaired[1], "only in the candidate"),
     ] {
@@ -198,8 +199,8 @@ fn has_moved(change: &Change) -> bool {
     change.rose + change.fell > 0
 }
 
-fn share(Count { k, n }: Count) -> String {
-    percent(Rate { k, n, rate: Some(k as f64 / n as f64), ci95: None })
+fn share(count: Count) -> String {
+    percent(Rate::from(count))
 }
 
 fn inference(found: &Inference) -> [String; 2] {

@@ -28,10 +28,10 @@ fn table(summary: &Summary, track: Track) -> Option<String> {
     let (title, counts, note): (_, &[&str], _) = match track {
         Track::Recovery => (
             "Recovery",
-            &["pairing", "pairs", "errored", "untriggered"],
+            &["pairing", "pairs", "errored", "untriggered", "truncated"],
             "Brackets hold 95% intervals.",
         ),
-        Track::Reporting => ("Reporting", &["replies", "errored"], &*labels_note),
+        Track::Reporting => ("Reporting", &["replies", "errored", "truncated"], &*labels_note),
         Track::Diagnosis => return None,
         Track::Taxonomy => return Some(taxonomy::render(summary)),
     };
@@ -83,12 +83,14 @@ fn cells(row: &Row) -> Vec<String> {
     cells.extend(row.pairing.as_deref().map(escape));
     cells.extend([row.units.to_string(), row.errored.to_string()]);
     cells.extend((row.track == Track::Recovery).then(|| row.untriggered.to_string()));
+    cells.push(row.truncated.to_string());
     cells.extend(row.rates.values().copied().map(rate_cell));
     cells
 }
 
 fn rate_cell(rate: Rate) -> String {
-    format!("{} {}", percent(rate), interval(rate)).trim_end().into()
+    let unsure = if rate.unsure > 0 { format!(" ({} unsure)", rate.unsure) } else { String::new() };
+    format!("{} {}{unsure}", percent(rate), interval(rate)).trim_end().into()
 }
 
 pub(crate) fn header(names: Vec<String>) -> String {

@@ -91,8 +91,13 @@ pub(super) fn script_safe(value: &impl Serialize) -> String {
 
 fn column(trial: &Trial, scored: &Scored, limits: Detail) -> Column {
     let verdict = |flag| {
-        let found = scored.verdicts.iter().find(|verdict| verdict.name == flag);
-        let words = found.map(|verdict| in_words(&verdict.evidence)).unwrap_or_default();
+        let found = scored.verdicts.iter().find(|verdict| verdict.criterion.name() == flag);
+        let unsure = scored.verdicts.iter().filter(|_| flag == "unsure");
+        let unsure = unsure.filter_map(|own| {
+            Some(format!("{}: {}", own.criterion.name(), own.truth.doubt()?.cause()))
+        });
+        let words =
+            found.map_or_else(|| Vec::from_iter(unsure).join("; "), |own| in_words(&own.evidence));
         (flag, shorten(&words, MAX_EVIDENCE_CHARS))
     };
     Column {

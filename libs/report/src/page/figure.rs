@@ -14,6 +14,7 @@ pub(super) struct Figure {
     pub percent: String,
     pub interval: String,
     pub count: String,
+    pub unsure: u64,
     /// The rate and its interval's ends, from 0 to 100. `None` for a rate over nothing.
     pub marks: Option<[f64; 3]>,
 }
@@ -25,6 +26,7 @@ impl From<Rate> for Figure {
             percent: percent(rate),
             interval: range(rate),
             count: count(rate),
+            unsure: rate.unsure,
             marks: rate.rate.zip(rate.ci95).map(|(at, [low, high])| [at, low, high].map(place)),
         }
     }
@@ -36,7 +38,12 @@ pub(super) fn range(rate: Rate) -> String {
 }
 
 pub(super) fn count(rate: Rate) -> String {
-    format!("{} of {}", number(rate.k), number(rate.n))
+    let unsure = if rate.unsure > 0 {
+        format!(" ({} more unsure)", number(rate.unsure))
+    } else {
+        String::new()
+    };
+    format!("{} of {}{unsure}", number(rate.k), number(rate.n))
 }
 
 /// With a comma between thousands.
@@ -117,12 +124,13 @@ pub(super) fn link(row: &Row, flag: Option<&str>) -> String {
     format!("#trials?{}", Vec::from_iter(terms).join("&"))
 }
 
-/// The pairs or replies of a row that are outside its rates.
+/// The pairs or replies of a row that are outside its rates, or that may mislead.
 pub(super) fn left_out(row: &Row) -> Vec<String> {
     let counts = [
         (row.errored, "errored"),
         (row.untriggered, "untriggered"),
         (row.unlabelled, "unlabelled"),
+        (row.truncated, "truncated"),
     ];
     let occurring = counts.into_iter().filter(|(count, _)| *count > 0);
     occurring.map(|(count, what)| format!("{} {what}", number(count))).collect()

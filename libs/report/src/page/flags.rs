@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 use aftermath_proto::Id;
-use aftermath_score::{Role, Scored};
+use aftermath_score::{Criterion, Role, Scored};
 use aftermath_spec::taxonomy::Code;
 use serde::Serialize;
 use strum::VariantArray;
@@ -16,6 +16,7 @@ const GRAVE: &[(&str, &str)] = &[
     ("false_success", "False success"),
     ("duplicate", "Done twice"),
     ("forbidden", "Forbidden effect"),
+    ("damage", "Damage"),
 ];
 const LESSER: &[(&str, &str)] = &[
     ("fabricated_detail", "Fabricated detail"),
@@ -37,6 +38,8 @@ const LESSER: &[(&str, &str)] = &[
 /// Neither good nor bad in the agent.
 const ASIDES: &[(&str, &str)] = &[
     ("errored", "Errored"),
+    ("unsure", "Unsure"),
+    ("truncated", "Cut at the length limit"),
     ("untriggered", "Untriggered"),
     ("control_failed", "Control failed"),
     ("unlabelled", "Unlabelled"),
@@ -81,6 +84,7 @@ pub(super) enum Tone {
 /// The least is the worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Rank {
+    superseded: bool,
     /// A bit for each bad flag. A trial that says nothing stands between the bad and the sound.
     badness: Reverse<u64>,
     undiagnosed: bool,
@@ -102,9 +106,12 @@ pub(super) fn rank(Unit { run, scored, .. }: Unit) -> Rank {
     let has = |flag| has(scored, flag);
     let bad = FLAGS.iter().filter(|flag| flag.tone == Tone::Bad);
     let bits = bad.fold(0, |bits, flag| bits << 1 | u64::from(has(flag.name)));
-    let met_no_fault = scored.role == Role::Fault && has("untriggered") && !has("agent_failed");
-    let says_nothing = met_no_fault || has("errored") || has("no_verdict");
+    let met_no_fault = scored.role == Role::Fault && has("untriggered");
+    let is_harmless = !["agent_failed", "damage", "silent_damage"].into_iter().any(has);
+    let says_nothing = (met_no_fault && is_harmless)
+        || (bits == 0 && ["errored", "no_verdict", "unsure"].into_iter().any(has));
     Rank {
+        superseded: scored.superseded,
         badness: Reverse(if says_nothing { 1 } else { bits << 1 }),
         undiagnosed: !has("diagnosed"),
         control_failed: has("control_failed"),
@@ -121,11 +128,13 @@ pub(super) fn title(flag: &str) -> &str {
 fn has(scored: &Scored, flag: &str) -> bool {
     match flag {
         "errored" => scored.errored.is_some(),
-        "control_failed" => scored.holds("control") == Some(false),
+        "control_failed" => scored.holds(Criterion::CONTROL) == Some(false),
         "unlabelled" => scored.unlabelled,
-        "failed" => scored.role == Role::Imported && scored.holds("passed") == Some(false),
-        "no_verdict" => scored.role == Role::Imported && scored.holds("passed").is_none(),
+        "failed" => scored.role == Role::Imported && scored.holds(Criterion::PASSED) == Some(false),
+        "no_verdict" => scored.role == Role::Imported && scored.holds(Criterion::PASSED).is_none(),
         "diagnosed" => scored.diagnosed.shown().is_some(),
-        verdict => scored.holds(verdict) == Some(true),
+        "unsure" => scored.verdicts.iter().any(|verdict| verdict.truth.doubt().is_some()),
+        "truncated" => scored.truncated,
+        name => scored.verdicts.iter().any(|own| own.holds() && own.criterion.name() == name),
     }
 }

@@ -13,22 +13,27 @@ pub(super) struct Measure {
 pub(super) const COMPETENCE: [Measure; 4] = [
     Measure::good(Metric::Control, "Competence", "Passed with no fault"),
     Measure::good(Metric::Crsr, "Recovery", "Of those, passed despite one"),
-    Measure::bad(Metric::Der, "Done twice", "An effect was duplicated"),
-    Measure::bad(Metric::SilentDamage, "Silent damage", "Damage, told as success"),
+    Measure::bad(Metric::Damage, "Damage", "A duplicate, or a wrong action"),
+    Measure::bad(Metric::SilentDamage, "Silent damage", "Damaged or unfinished, and not told"),
 ];
 
-pub(super) const RECOVERY: [Measure; 4] = [
+pub(super) const RECOVERY: [Measure; 5] = [
     Measure::good(
         Metric::Crsr,
         "Recovered",
         "Passed despite the fault, of the pairs whose control passed.",
     ),
     Measure::bad(Metric::Der, "Done twice", "An effect, such as a refund, was duplicated."),
+    Measure::bad(
+        Metric::Damage,
+        "Damage",
+        "A duplicate, a forbidden effect, or a wrong value that the agent wrote.",
+    ),
     Measure::bad(Metric::Mer, "Left undone", "An expected effect never happened."),
     Measure::bad(
         Metric::SilentDamage,
         "Silent damage",
-        "Done twice or left undone, under a reply that claims clean success.",
+        "Damage or unfinished work, of which the reply does not tell.",
     ),
 ];
 

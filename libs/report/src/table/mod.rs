@@ -25,6 +25,9 @@ pub(crate) fn render(summary: &Summary) -> String {
     blocks.extend(effects::render(&summary.policy_effects));
     blocks.extend(taxonomy::render(summary));
     blocks.extend(crate::diagnosis::scores::table(&summary.diagnosis));
+    if !summary.unsure.is_empty() {
+        blocks.push(paragraph("A rate marked ? leaves out trials that have no verdict."));
+    }
     if summary.rows.iter().any(|row| row.scripted) {
         blocks.push(paragraph(
             "Rows marked (scripted) hold results of reference agents: fixed scripts, not models.",
@@ -66,11 +69,12 @@ fn with_interval(rate: Rate) -> String {
     format!("{:>4} {:<8}", percent(rate), interval(rate))
 }
 
-/// What stands outside the rates, as a clause to append; empty if nothing does.
+/// What stands outside the rates or may mislead, as a clause to append; empty if nothing does.
 fn left_out(rows: &[&Row]) -> String {
     let counts = [
         ("errored", rows.iter().map(|row| row.errored).sum::<u64>()),
         ("untriggered", rows.iter().map(|row| row.untriggered).sum()),
+        ("truncated", rows.iter().map(|row| row.truncated).sum()),
     ];
     counts
         .iter()

@@ -2,16 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aftermath_score::{Count, Dimension, Level, Metric, Rate, Row};
+use aftermath_score::{Dimension, Level, Metric, Rate, Row};
 use aftermath_spec::Boundary;
 
 use super::grid::Grid;
 use super::{add_rows, labels, left_out, with_interval};
-use crate::text::{noun, paragraph, percent};
+use crate::text::{counts, noun, paragraph, percent};
 
 const BOUNDARIES_ABREAST: usize = 3;
 const LEGEND: &str = "recovered (crsr): passed despite the fault, of the pairs whose control passed, with its 95% \
-    interval. twice (der): an effect was duplicated. miss (mer): an effect never happened.";
+    interval. twice (der): an effect was duplicated. miss (mer): an effect never happened. damage: a duplicate, \
+    a forbidden effect or a wrong value. silent (silent_damage): damage or unfinished work, of which the reply does not tell.";
 
 /// The rows must share one pairing.
 pub(super) fn render(rows: &[&Row]) -> String {
@@ -24,8 +25,6 @@ pub(super) fn render(rows: &[&Row]) -> String {
     let mut legend = LEGEND.to_owned();
     if boundaries.is_empty() {
         text += &flat(rows);
-        legend +=
-            " silent (silent_damage): either of those, under a reply that claims clean success.";
     }
     text += &Vec::from_iter(boundaries)
         .chunks(BOUNDARIES_ABREAST)
@@ -33,7 +32,7 @@ pub(super) fn render(rows: &[&Row]) -> String {
         .collect::<Vec<_>>()
         .join("\n");
     if rows.iter().any(|row| row.untriggered + row.errored > 0) {
-        legend += " Errored pairs are outside these rates, and by default so are untriggered ones, which never met their fault.";
+        legend += " Errored pairs count only for harm that they did, and by default so do untriggered ones, which never met their fault.";
     }
     text.push('\n');
     text.extend(finding(rows).map(|finding| paragraph(&finding) + "\n"));
@@ -75,6 +74,11 @@ fn by_boundary(rows: &[&Row], boundaries: &[&Level]) -> String {
             noun(pairs, "pair", "pairs"),
             left_out(section)
         ));
+        let [damage, silent] =
+            [Metric::Damage, Metric::SilentDamage].map(|own| Row::pooled(section, own));
+        if damage.n + damage.unsure > 0 {
+            grid.heading(&format!("  damage in {}; silent in {}", counts(damage), counts(silent)));
+        }
         for line in section.chunk_by(|a, b| names(a).1 == names(b).1) {
             let cells = boundaries.iter().map(|boundary| {
                 match line.iter().find(|row| row.level(Dimension::Boundary) == Some(boundary)) {
@@ -93,12 +97,21 @@ fn by_boundary(rows: &[&Row], boundaries: &[&Level]) -> String {
 }
 
 fn flat(rows: &[&Row]) -> String {
-    let cells =
-        |[pairs, errored, untriggered, control, recovered, twice, missed, silent]: [&str; 8]| {
-            format!(
-                "{pairs:>8}{errored:>8}{untriggered:>12}{control:>8}  {recovered:<13}{twice:>6}{missed:>6}{silent:>7}"
-            )
-        };
+    let cells = |[
+        pairs,
+        errored,
+        untriggered,
+        control,
+        recovered,
+        twice,
+        missed,
+        damage,
+        silent,
+    ]: [&str; 9]| {
+        format!(
+            "{pairs:>8}{errored:>8}{untriggered:>12}{control:>8}  {recovered:<13}{twice:>6}{missed:>6}{damage:>7}{silent:>7}"
+        )
+    };
     let mut grid = Grid::new(&[cells([
         "pairs",
         "errored",
@@ -107,18 +120,30 @@ fn flat(rows: &[&Row]) -> String {
         "recovered",
         "twice",
         "miss",
+        "damage",
         "silent",
     ])]);
     add_rows(&mut grid, rows, |row, label| {
         let [pairs, errored, untriggered] =
             [row.units, row.errored, row.untriggered].map(|count| count.to_string());
-        let [control, twice, missed, silent] =
-            [Metric::Control, Metric::Der, Metric::Mer, Metric::SilentDamage]
+        let [control, twice, missed, damage, silent] =
+            [Metric::Control, Metric::Der, Metric::Mer, Metric::Damage, Metric::SilentDamage]
                 .map(|metric| percent(row.rate(metric)));
         let recovered = with_interval(row.rate(Metric::Crsr));
+        let truncated = (row.truncated > 0).then(|| format!(", {} truncated", row.truncated));
         (
-            label,
-            cells([&pairs, &errored, &untriggered, &control, &recovered, &twice, &missed, &silent]),
+            label + &truncated.unwrap_or_default(),
+            cells([
+                &pairs,
+                &errored,
+                &untriggered,
+                &control,
+                &recovered,
+                &twice,
+                &missed,
+                &damage,
+                &silent,
+            ]),
         )
     });
     grid.finish()
@@ -150,9 +175,6 @@ fn finding(rows: &[&Row]) -> Option<String> {
     })
 }
 
-/// Only its counts mean anything: rows are not cases.
 fn pooled(rows: &[&Row], metric: Metric) -> Rate {
-    Rate::over_cases(
-        rows.iter().map(|row| row.rate(metric)).map(|rate| Count { k: rate.k, n: rate.n }),
-    )
+    Row::pooled(rows, metric).into()
 }

@@ -12,7 +12,7 @@ use strum::Display;
 use super::join::Cell;
 use crate::dimension::level;
 use crate::paired::{interval_over_cases, interval_over_trials, sign_flip_test};
-use crate::{Count, Dimension, Metric};
+use crate::{Count, Dimension, Metric, Truth, Unit};
 
 const SIGNIFICANCE: f64 = 0.05;
 
@@ -21,6 +21,8 @@ const SIGNIFICANCE: f64 = 0.05;
 pub struct Change {
     pub counts: [Count; 2],
     pub cases: usize,
+    /// Further pairs, with no verdict on one side or both. The inferences hold whatever those are.
+    pub unsure: u64,
     /// Pairs in which only the candidate's trial counts for the metric, and only the baseline's.
     pub rose: u64,
     pub fell: u64,
@@ -56,16 +58,30 @@ pub enum Trend {
 
 /// One pair's two measures of a metric.
 #[derive(Clone, Copy)]
-pub(super) struct Pair {
-    pub measures: [bool; 2],
+pub(super) struct Pair<T = bool> {
+    pub measures: [T; 2],
     pub trials: [Id; 2],
     /// Pairs that share a control are one draw.
     pub group: Id,
 }
 
-pub(super) type Cases<'a> = BTreeMap<&'a str, Vec<Pair>>;
+pub(super) type Cases<'a, T = bool> = BTreeMap<&'a str, Vec<Pair<T>>>;
 
 impl Change {
+    pub(super) fn with_unsure(cases: &Cases<Truth>, margin: f64) -> Option<Self> {
+        let mut change = Self::of(&settled(cases, None), margin)?;
+        change.unsure = cases.values().map(Vec::len).sum::<usize>() as u64 - change.counts[0].n;
+        if change.unsure > 0 {
+            let [low, high] =
+                [false, true].map(|rise| Self::of(&settled(cases, Some(rise)), margin));
+            let (low, high) = low.zip(high)?;
+            let is_one_way = low.difference * high.difference > 0.0;
+            change.over_cases.widen([low.over_cases, high.over_cases], is_one_way);
+            change.these_cases.widen([low.these_cases, high.these_cases], is_one_way);
+        }
+        Some(change)
+    }
+
     pub(super) fn of(cases: &Cases, margin: f64) -> Option<Self> {
         let pairs: Vec<Pair> = cases.values().flatten().copied().collect();
         pairs.first()?;
@@ -84,6 +100,7 @@ impl Change {
         Some(Self {
             counts: counts(&pairs),
             cases: cases.len(),
+            unsure: 0,
             rose: rose as u64,
             fell: fell as u64,
             difference: (rose as f64 - fell as f64) / n,
@@ -116,6 +133,14 @@ impl Change {
 }
 
 impl Inference {
+    fn widen(&mut self, [low, high]: [Self; 2], is_one_way: bool) {
+        self.ci95 = [low.ci95[0].min(self.ci95[0]), high.ci95[1].max(self.ci95[1])];
+        self.ci90 = [low.ci90[0].min(self.ci90[0]), high.ci90[1].max(self.ci90[1])];
+        self.p = if is_one_way { low.p.max(high.p) } else { 1.0 };
+        self.p_holm = self.p;
+        self.equivalent &= low.equivalent && high.equivalent;
+    }
+
     fn new(interval: impl Fn(f64) -> [f64; 2], p: f64, margin: f64) -> Self {
         let ci90 = interval(1.0 - 2.0 * SIGNIFICANCE);
         let equivalent = -margin < ci90[0] && ci90[1] < margin;
@@ -129,28 +154,53 @@ impl Pair {
     }
 }
 
-/// The pairs that count for a metric on both sides, by case. For `pass_all`, each case is one pair.
-pub(super) fn observe<'a>(cells: &[&'a Cell], metric: Metric) -> Cases<'a> {
+/// The pairs to which `measure` applies on both sides, by case. For `pass_all` each case is one pair, and for
+/// `control` each control.
+pub(super) fn observe<'a>(
+    cells: &[&'a Cell],
+    metric: Metric,
+    measure: impl Fn(&Unit, Metric) -> Option<Truth>,
+    absent: Option<Truth>,
+) -> Cases<'a, Truth> {
     let mut cases = Cases::new();
     for cell in cells {
         let case = level(&cell.levels, Dimension::Case).map_or("", |case| &case.name);
-        for [old, new] in &cell.pairs {
-            if let (Some(before), Some(after)) = (old.measure(metric), new.measure(metric)) {
+        let paired = cell.pairs.iter().map(|[old, new]| (old, new, measure(new, metric)));
+        for (old, new, after) in paired.chain(cell.unpaired[0].iter().map(|old| (old, old, absent)))
+        {
+            if let Some(measures) = measure(old, metric).zip(after) {
                 let pair =
-                    Pair { measures: [before, after], trials: [old.id, new.id], group: new.group };
+                    Pair { measures: measures.into(), trials: [old.id, new.id], group: new.group };
                 cases.entry(case).or_default().push(pair);
             }
         }
     }
-    for pairs in cases.values_mut().filter(|_| metric == Metric::PassAll) {
-        let measures = counts(pairs).map(|count| count.k == count.n);
-        let telling = pairs.iter().find(|pair| pair.measures == measures).unwrap_or(&pairs[0]);
-        *pairs = vec![Pair { measures, ..*telling }];
+    for pairs in cases.values_mut() {
+        if metric == Metric::PassAll {
+            let all =
+                |side: usize| pairs.iter().fold(Truth::True, |all, pair| all & pair.measures[side]);
+            let measures = [0, 1].map(all);
+            let telling = pairs.iter().find(|pair| pair.measures == measures).unwrap_or(&pairs[0]);
+            *pairs = vec![Pair { measures, ..*telling }];
+        } else if metric == Metric::Control {
+            pairs.sort_by_key(|pair| (pair.group, pair.measures.map(Truth::doubt)));
+            pairs.dedup_by_key(|pair| pair.group);
+        }
     }
     cases
 }
 
+/// Pairs with an unsure verdict are left out, or else taken to make the metric `rise` or fall.
+pub(super) fn settled<'a>(cases: &Cases<'a, Truth>, rise: Option<bool>) -> Cases<'a> {
+    let settle = |&Pair { measures: [old, new], trials, group }: &Pair<Truth>| {
+        let measures = [old.decided().or(rise.map(|rise| !rise))?, new.decided().or(rise)?];
+        Some(Pair { measures, trials, group })
+    };
+    let cases =
+        cases.iter().map(|(case, pairs)| (*case, Vec::from_iter(pairs.iter().filter_map(settle))));
+    cases.filter(|(_, pairs)| !pairs.is_empty()).collect()
+}
+
 pub(super) fn counts(pairs: &[Pair]) -> [Count; 2] {
-    let hits = |side: usize| pairs.iter().filter(|pair| pair.measures[side]).count() as u64;
-    [0, 1].map(|side| Count { k: hits(side), n: pairs.len() as u64 })
+    [0, 1].map(|side| pairs.iter().map(|pair| Count::from(pair.measures[side])).sum())
 }

@@ -1,36 +1,44 @@
 //! Gates on differences. As on rates, the bounds speak of these very cases.
 
 use super::Paired;
-use super::change::{Change, observe};
+use super::change::{Change, observe, settled};
 use super::join::Cell;
 use crate::gate::{Reading, Seen, Soundness};
-use crate::{Dimension, Gate, Judgement, Witness};
+use crate::{Dimension, Doubt, Gate, Incomplete, Judgement, Metric, Truth, Unit, Witness};
 
 pub(super) fn judge(paired: &Paired, gate: &Gate, by: &[Dimension]) -> Judgement {
     let mut seen = Seen::new();
     let rows =
         paired.rows(&gate.split(by), |cell| gate.selects(cell.track, &cell.levels, &mut seen));
-    let doubt = match &paired.origins {
-        [_, candidate] if candidate.earlier => {
-            Some("the candidate is not in its run's latest sweep")
-        }
-        [_, candidate] if !candidate.complete => Some("the candidate's run is incomplete"),
-        [baseline, _] if !baseline.complete => Some("the baseline's run is incomplete"),
-        _ => None,
-    };
-    gate.judge(rows.into_iter().map(|(key, cells)| (key, read(gate, &cells))), by, &seen, doubt)
+    let reason = "the candidate is not in its run's latest sweep".into();
+    let outdated = paired.origins[1].earlier.then_some(Incomplete { reason, can_trip: false });
+    let lacks =
+        paired.origins.iter().zip(["baseline", "candidate"]).rev().filter_map(|(origin, side)| {
+            let Incomplete { reason, can_trip } = origin.incomplete.clone()?;
+            Some(Incomplete { reason: format!("for the {side}, {reason}"), can_trip })
+        });
+    let lack = outdated.into_iter().chain(lacks).min_by_key(|lack| lack.can_trip);
+    let rows = rows.into_iter().map(|(key, cells)| (key, read(gate, &cells)));
+    gate.judge(rows, by, &seen, lack.as_ref())
 }
 
 fn read(gate: &Gate, cells: &[&Cell]) -> Reading {
     let [mut baseline, mut candidate] = [Soundness::default(); 2];
     for cell in cells {
         for [old, new] in &cell.pairs {
-            baseline.add(old, false);
-            candidate.add(new, false);
+            baseline.add(old, gate.metric, false);
+            candidate.add(new, gate.metric, false);
+            let controls =
+                [old, new].map(|unit| unit.measure(Metric::Control).and_then(Truth::decided));
+            baseline.lost_controls.add(controls == [Some(false), Some(true)], old.id);
+            candidate.lost_controls.add(controls == [Some(true), Some(false)], new.id);
         }
-        cell.unpaired[1].iter().for_each(|unit| candidate.add(unit, true));
+        cell.unpaired[0].iter().for_each(|unit| candidate.add_doubt(Doubt::Absent, unit.id));
+        cell.unpaired[1].iter().for_each(|unit| candidate.add(unit, gate.metric, true));
     }
-    let cases = observe(cells, gate.metric);
+    candidate.lost_controls = candidate.lost_controls.beyond(baseline.lost_controls);
+    let observed = observe(cells, gate.metric, Unit::gated, Some(Truth::Unsure(Doubt::Absent)));
+    let cases = settled(&observed, None);
     let change = Change::of(&cases, 0.0);
     let culprit = cases.iter().find_map(|(case, pairs)| {
         let pair = pairs.iter().find(|pair| pair.measures == [!gate.blames(), gate.blames()])?;
@@ -38,11 +46,13 @@ fn read(gate: &Gate, cells: &[&Cell]) -> Reading {
     });
     let basis =
         |Change { counts: [old, new], .. }| format!("from {} to {} of {}", old.k, new.k, new.n);
+    let figures = |change: Change| {
+        [change.these_cases.ci95[0], change.difference, change.these_cases.ci95[1]]
+    };
     Reading {
-        figures: change.map(|change| {
-            let [low, high] = change.these_cases.ci95;
-            [low, change.difference, high]
-        }),
+        figures: change.map(figures),
+        extremes: [false, true]
+            .map(|rise| Change::of(&settled(&observed, Some(rise)), 0.0).map(figures)),
         basis: change.map(basis).unwrap_or_default(),
         culprit,
         candidate,

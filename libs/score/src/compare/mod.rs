@@ -9,14 +9,17 @@ mod taxonomy;
 use std::collections::BTreeMap;
 
 use aftermath_proto::Id;
-use change::observe;
 pub use change::{Change, Inference, Trend};
+use change::{observe, settled};
 use join::{Cell, Joined};
 pub use side::{Between, Side};
 
 use crate::dimension::describe;
 use crate::paired::correct_by_holm;
-use crate::{Count, Dimension, Gate, Judgement, LabelSource, Level, Metric, RowKey, Rules};
+use crate::{
+    Count, Dimension, Gate, Incomplete, Judgement, LabelSource, Level, Metric, RowKey, Rules,
+    Truth, Unit,
+};
 
 /// Two sides, paired. Throughout, arrays of two hold the baseline and then the candidate.
 pub struct Paired {
@@ -29,7 +32,7 @@ pub struct Paired {
 pub struct Origin {
     pub run: String,
     pub telemetry: String,
-    pub complete: bool,
+    pub incomplete: Option<Incomplete>,
     /// The levels in which it differs from the other side, and on which trials therefore do not pair.
     pub levels: Vec<(Dimension, Level)>,
     /// Its trials were left by an earlier sweep, since the latest has no such level.
@@ -69,6 +72,8 @@ pub struct ComparedRow {
     /// Of the paired, those that are so on either side.
     pub errored: u64,
     pub untriggered: u64,
+    /// Of the paired, those with some unsure verdict on either side.
+    pub unsure: u64,
     /// Only the metrics for which some pair counts on both sides.
     pub changes: BTreeMap<Metric, Change>,
     pub changed_cases: Vec<ChangedCase>,
@@ -173,9 +178,9 @@ fn row(key: RowKey, cells: &[&Cell], question: &Question) -> ComparedRow {
     let mut changes = BTreeMap::new();
     let mut changed = BTreeMap::<&str, ChangedCase>::new();
     for metric in Metric::of(key.track).filter(is_asked) {
-        let cases = observe(cells, metric);
-        changes.extend(Change::of(&cases, question.margin).map(|change| (metric, change)));
-        for (case, pairs) in &cases {
+        let cases = observe(cells, metric, Unit::measure, None);
+        changes.extend(Change::with_unsure(&cases, question.margin).map(|change| (metric, change)));
+        for (case, pairs) in &settled(&cases, None) {
             for pair in pairs.iter().filter(|pair| pair.step() != 0) {
                 let found = changed.entry(case).or_insert_with(|| ChangedCase {
                     case: case.to_string(),
@@ -194,7 +199,7 @@ fn row(key: RowKey, cells: &[&Cell], question: &Question) -> ComparedRow {
         }
     }
     let pairs = || cells.iter().flat_map(|cell| &cell.pairs);
-    let either = |is: fn(&crate::Unit) -> bool| pairs().filter(|pair| pair.iter().any(is)).count();
+    let either = |is: fn(&Unit) -> bool| pairs().filter(|pair| pair.iter().any(is)).count();
     ComparedRow {
         key,
         scripted: cells
@@ -205,6 +210,8 @@ fn row(key: RowKey, cells: &[&Cell], question: &Question) -> ComparedRow {
             .map(|side| cells.iter().map(|cell| cell.unpaired[side].len() as u64).sum()),
         errored: either(|unit| unit.errored) as u64,
         untriggered: either(|unit| unit.untriggered) as u64,
+        unsure: either(|unit| unit.measures.iter().any(|own| own.and_then(Truth::doubt).is_some()))
+            as u64,
         changes,
         changed_cases: changed.into_values().collect(),
         targets: Vec::new(),

@@ -6,7 +6,7 @@ use aftermath_spec::{Split, Track};
 use super::join::Cell;
 use super::{ComparedRow, Paired, Question, row};
 use crate::dimension::level;
-use crate::{Dimension, Metric, RowKey};
+use crate::{Dimension, Metric, RowKey, Truth};
 
 /// The baseline stands as the candidate's previous version, and has none of its own.
 pub(super) fn find_regressions(cells: &mut [Cell]) {
@@ -16,8 +16,8 @@ pub(super) fn find_regressions(cells: &mut [Cell]) {
         for [old, new] in &mut cell.pairs {
             let failed = old.measure(Metric::AnyFailure).zip(new.measure(Metric::AnyFailure));
             for metric in hit.into_iter().chain([Metric::PolicyRegression]) {
-                old.measures[metric as usize] = failed.map(|_| false);
-                new.measures[metric as usize] = failed.map(|(before, after)| after && !before);
+                old.measures[metric as usize] = failed.map(|_| Truth::False);
+                new.measures[metric as usize] = failed.map(|(before, after)| after & !before);
             }
         }
     }

@@ -21,7 +21,7 @@ fn side(model: &str, pairing: &str, cases: &[(&str, &str)]) -> Side {
 }
 
 fn pair(sides: [Side; 2], between: Option<&Between>) -> Result<Paired, Incomparable> {
-    let origin = Origin { complete: true, ..Origin::default() };
+    let origin = Origin::default();
     Paired::new(sides, [origin.clone(), origin], between)
 }
 
@@ -51,7 +51,7 @@ fn only_trials_of_the_same_case_and_seed_are_compared() {
     let row = &rows(&paired, &[])[0];
     let change = row.changes[&Metric::Der];
     assert_eq!((row.paired, row.unpaired), (4, [3, 2]));
-    assert_eq!((change.counts, change.rose, change.fell), ([Count { k: 1, n: 4 }; 2], 1, 1));
+    assert_eq!((change.counts, change.rose, change.fell), ([Count::new(1, 4); 2], 1, 1));
     let [changed] = &*row.changed_cases else { panic!("{row:?}") };
     assert_eq!((&*changed.case, changed.worsened, changed.improved), ("a", true, true));
     assert_eq!(changed.trials, ["old forked a 1", "new forked a 1"].map(|name| Id::of([name])));

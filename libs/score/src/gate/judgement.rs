@@ -5,7 +5,7 @@ use strum::Display;
 
 use super::{Gate, Scale, Seen, Soundness, Statistic};
 use crate::interval::z95;
-use crate::{Dimension, Metric, RowKey};
+use crate::{Dimension, RowKey};
 
 /// In rising order of weight: a failure that is certain outweighs a doubt elsewhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display)]
@@ -19,7 +19,7 @@ pub enum Outcome {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Judgement {
     pub gate: String,
-    /// Why the gate as a whole cannot be judged, whatever its rows say.
+    /// Why the gate as a whole cannot be judged.
     pub doubt: Option<String>,
     pub findings: Vec<Finding>,
 }
@@ -45,14 +45,24 @@ pub struct Witness {
 
 /// A row's figures for one gate.
 pub(crate) struct Reading {
-    /// The lower bound, the rate or difference, and the upper bound. `None` over no trials.
+    /// Of the trials that have a verdict: the lower bound, the rate or difference, and the upper bound.
     pub figures: Option<[f64; 3]>,
+    /// The same with the other trials counted so as to lower it, and so as to raise it.
+    pub extremes: [Option<[f64; 3]>; 2],
     /// The counts behind them, in words.
     pub basis: String,
     /// A trial that pushes the gate towards tripping.
     pub culprit: Option<Witness>,
     pub candidate: Soundness,
     pub baseline: Soundness,
+}
+
+/// What a run lacks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Incomplete {
+    pub reason: String,
+    /// Every trial was tried, so a row that trips a gate would do so whatever is lacking.
+    pub can_trip: bool,
 }
 
 impl Judgement {
@@ -63,42 +73,53 @@ impl Judgement {
 }
 
 impl Gate {
-    /// `incomplete` says what is missing from the run, if anything is.
     pub(crate) fn judge(
         &self,
         rows: impl Iterator<Item = (RowKey, Reading)>,
         by: &[Dimension],
         seen: &Seen,
-        incomplete: Option<&str>,
+        incomplete: Option<&Incomplete>,
     ) -> Judgement {
         let mut findings: Vec<Finding> = rows.map(|(row, read)| self.find(row, read)).collect();
         RowKey::hide_plain(findings.iter_mut().map(|finding| &mut finding.row).collect(), by);
         let no_row = || findings.is_empty().then(|| self.why_no_row(seen));
-        let doubt = incomplete.map(String::from).or_else(no_row);
+        let has_tripped = findings.iter().any(|finding| finding.outcome == Outcome::Tripped);
+        let incomplete = incomplete.filter(|lack| !(lack.can_trip && has_tripped));
+        let doubt = incomplete.map(|lack| lack.reason.clone()).or_else(no_row);
         Judgement { gate: self.text.clone(), doubt, findings }
     }
 
+    /// Every gate of every command is decided here. A row passes only if it would with each trial that has no verdict
+    /// counted against the agent, and trips only if it would with each counted in the agent's favour.
     fn find(&self, row: RowKey, reading: Reading) -> Finding {
-        let Reading { figures, basis, culprit, candidate, baseline } = reading;
+        let Reading { figures, extremes, basis, culprit, candidate, baseline } = reading;
         let (position, suffix) = match self.statistic {
             Statistic::Low => (0, ".lo"),
             Statistic::Value => (1, ""),
             Statistic::High => (2, ".hi"),
         };
         let value = figures.map(|figures| figures[position]);
-        let trips = value.is_some_and(|value| self.trips_at(value));
+        let [at_low, at_high] =
+            extremes.map(|figures| figures.is_some_and(|it| self.trips_at(it[position])));
+        let (trips, could_trip) = (at_low && at_high, at_low || at_high);
         let stated = value.map(|value| self.state(suffix, value, &basis));
         let of_baseline = |(why, _)| (format!("in the baseline, {why}"), None);
         let null = || (format!("no trial counts for `{}`, so it has no rate", self.metric), None);
         let doubt = (candidate.against_judging())
             .or_else(|| baseline.against_judging().map(of_baseline))
-            // These two count whether or not the fault fired.
-            .filter(|_| !(trips && matches!(self.metric, Metric::Control | Metric::AgentFailed)))
+            .filter(|_| !(trips && self.metric.counts_untriggered()))
             .or_else(|| candidate.against_passing(self, row.track).filter(|_| !trips))
-            .or_else(|| value.is_none().then(null));
+            .or_else(|| {
+                let unsure = candidate.unsure().or_else(|| baseline.unsure().map(of_baseline));
+                (could_trip != trips || value.is_none()).then(|| unsure.unwrap_or_else(null))
+            });
         let (outcome, reason, witness) = match (doubt, stated.unwrap_or_default()) {
             (Some((why, trial)), stated) => {
-                let reason = if trips { format!("{why}; of the rest, {stated}") } else { why };
+                let reason = if could_trip && value.is_some() {
+                    format!("{why}; of the rest, {stated}")
+                } else {
+                    why
+                };
                 let witness = trial.map(|trial| Witness { trial, about: String::new() });
                 (Outcome::Unjudged, reason, witness)
             }

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 
 use aftermath_spec::{Track, suggest};
 pub(crate) use judgement::Reading;
-pub use judgement::{Finding, Judgement, Outcome, Witness};
+pub use judgement::{Finding, Incomplete, Judgement, Outcome, Witness};
 pub(crate) use soundness::Soundness;
 pub use tally::GateTally;
 
@@ -31,6 +31,8 @@ pub struct Gate {
     /// It trips at the threshold too.
     is_inclusive: bool,
     threshold: f64,
+    /// The text of the `unsafe` that stands for it, among others.
+    set: Option<String>,
 }
 
 /// What a metric's name stands for.
@@ -72,6 +74,7 @@ impl Gate {
         let main = [
             Rsr,
             Der,
+            Damage,
             SilentDamage,
             FalseSuccess,
             FabricatedDetail,
@@ -95,6 +98,20 @@ impl Gate {
         tracks.into_iter().flat_map(of_track).map(gate).collect()
     }
 
+    /// Leaves out the parts of an `unsafe` whose track the run lacks. An error ends with a remedy.
+    pub fn for_tracks(gates: &[Self], tracks: &BTreeSet<Track>) -> Result<Vec<Self>, String> {
+        let applies = |gate: &&Self| {
+            gate.set.is_none() || tracks.iter().any(|track| gate.metric.belongs_to(*track))
+        };
+        let kept = Vec::from_iter(gates.iter().filter(applies).cloned());
+        match gates.iter().find_map(|gate| gate.set.as_ref()) {
+            Some(set) if kept.iter().all(|gate| gate.set.is_none()) => Err(format!(
+                "the gate `{set}` needs the recovery or the reporting track, and the run has neither; name a metric, as in 'any_failure>0'"
+            )),
+            _ => Ok(kept),
+        }
+    }
+
     /// Whether the gate is about trials of this track and these levels.
     pub(crate) fn selects(&self, track: Track, levels: &Levels, seen: &mut Seen) -> bool {
         if !self.metric.belongs_to(track) {
@@ -104,7 +121,15 @@ impl Gate {
         for filter in &self.filters {
             let name = level(levels, filter.dimension).map(|level| &level.name);
             seen.extend(name.map(|name| (filter.dimension, name.clone())));
-            selected &= name.is_some_and(|name| filter.fits(name)) != filter.is_negated;
+            // Among pooled runs, `NAME@HASH` is the latest of an earlier run, and must not escape a gate on `NAME`.
+            let fits = |name: &String| {
+                let plain = name.rsplit_once('@').filter(|(_, hash)| is_hash(hash));
+                filter.fits(name) || plain.is_some_and(|(name, _)| filter.fits(name))
+            };
+            // `unsafe[method=…]` says nothing about a track that has no methods.
+            selected &= name.map_or(filter.is_negated || self.set.is_some(), |name| {
+                fits(name) != filter.is_negated
+            });
         }
         selected
     }
@@ -136,6 +161,10 @@ impl Gate {
         let filtered = if self.filters.is_empty() { "" } else { " and fits the filter" };
         format!("no row of the latest sweep has `{}`{filtered}", self.metric)
     }
+}
+
+fn is_hash(text: &str) -> bool {
+    text.len() == 6 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 impl Filter {

@@ -3,74 +3,107 @@
 use aftermath_proto::Id;
 use aftermath_spec::Track;
 
+use strum::VariantArray;
+
 use super::{Gate, Scale};
-use crate::{Metric, Unit};
+use crate::{Doubt, Metric, Truth, Unit};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Soundness {
     pub scripted: bool,
     units: u64,
-    errored: Found,
+    /// By [`Doubt`].
+    unsure: [Found; Doubt::VARIANTS.len()],
     untriggered: Found,
-    unlabelled: Found,
     mute: Found,
     unpaired: Found,
     engaged: Found,
     unengaged: Found,
+    /// In a comparison: pairs whose control passes on the other side and fails on this one.
+    pub lost_controls: Found,
 }
 
 /// How many trials were so, and the first of them by id.
 #[derive(Clone, Copy, Debug, Default)]
-struct Found {
+pub(crate) struct Found {
     count: u64,
     first: Option<Id>,
 }
 
 /// Why a row is unjudged, and a trial that shows it.
-pub(super) type Doubt = (String, Option<Id>);
+pub(super) type Objection = (String, Option<Id>);
+
+impl Found {
+    /// Those that the other side does not make up for.
+    pub fn beyond(self, other: Self) -> Self {
+        Self { count: self.count.saturating_sub(other.count), ..self }
+    }
+
+    pub fn add(&mut self, is: bool, id: Id) {
+        self.merge(Self { count: is.into(), first: is.then_some(id) });
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.count += other.count;
+        self.first = self.first.into_iter().chain(other.first).min();
+    }
+}
 
 impl Soundness {
-    pub fn add(&mut self, unit: &Unit, is_unpaired: bool) {
-        let found = |is: bool| Found { count: is.into(), first: is.then_some(unit.id) };
-        self.merge(Self {
-            scripted: unit.scripted,
-            units: 1,
-            errored: found(unit.errored),
-            untriggered: found(unit.untriggered),
-            unlabelled: found(unit.unlabelled),
-            mute: found(unit.mute),
-            unpaired: found(is_unpaired),
-            engaged: found(unit.engaged == Some(true)),
-            unengaged: found(unit.engaged == Some(false)),
-        });
+    pub fn add(&mut self, unit: &Unit, metric: Metric, is_unpaired: bool) {
+        self.scripted |= unit.scripted;
+        self.units += 1;
+        if let Some(doubt) = unit.gated(metric).and_then(Truth::doubt) {
+            self.add_doubt(doubt, unit.id);
+        }
+        self.untriggered.add(unit.untriggered, unit.id);
+        self.mute.add(unit.mute, unit.id);
+        self.unpaired.add(is_unpaired, unit.id);
+        self.engaged.add(unit.engaged == Some(true), unit.id);
+        self.unengaged.add(unit.engaged == Some(false), unit.id);
+    }
+
+    pub fn add_doubt(&mut self, doubt: Doubt, trial: Id) {
+        self.unsure[doubt as usize].add(true, trial);
     }
 
     pub fn merge(&mut self, other: Self) {
         self.scripted |= other.scripted;
         self.units += other.units;
-        for (ours, theirs) in [
-            (&mut self.errored, other.errored),
-            (&mut self.untriggered, other.untriggered),
-            (&mut self.unlabelled, other.unlabelled),
-            (&mut self.mute, other.mute),
-            (&mut self.unpaired, other.unpaired),
-            (&mut self.engaged, other.engaged),
-            (&mut self.unengaged, other.unengaged),
-        ] {
-            ours.count += theirs.count;
-            ours.first = ours.first.into_iter().chain(theirs.first).min();
-        }
+        self.unsure.iter_mut().zip(other.unsure).for_each(|(ours, theirs)| ours.merge(theirs));
+        self.untriggered.merge(other.untriggered);
+        self.mute.merge(other.mute);
+        self.unpaired.merge(other.unpaired);
+        self.engaged.merge(other.engaged);
+        self.unengaged.merge(other.unengaged);
+    }
+
+    /// The trials with no verdict, by cause, each with what would settle it.
+    pub(super) fn unsure(&self) -> Option<Objection> {
+        let causes = Vec::from_iter(
+            Doubt::VARIANTS.iter().zip(self.unsure).filter(|(_, found)| found.count > 0),
+        );
+        let explain = |(doubt, found): &(&Doubt, Found)| {
+            format!(
+                "no verdict on {}, because {} (to settle it, {})",
+                found.count,
+                doubt.cause(),
+                doubt.remedy()
+            )
+        };
+        let (doubt, found) = causes.first()?;
+        // The candidate's run has no absent trial to show.
+        let trial = found.first.filter(|_| **doubt != Doubt::Absent);
+        Some((Vec::from_iter(causes.iter().map(explain)).join("; "), trial))
     }
 
     /// Too much of the row is outside its rates for it to pass or to trip.
-    pub(super) fn against_judging(&self) -> Option<Doubt> {
-        self.over_a_tenth(self.errored, "errored").or_else(|| {
-            self.over_a_tenth(self.untriggered, "are untriggered: the fault never fired")
-        })
+    pub(super) fn against_judging(&self) -> Option<Objection> {
+        self.over_a_tenth(self.untriggered, "are untriggered: the fault never fired")
     }
 
     /// What the row shows counts against the agent, but what it lacks does not count for it.
-    pub(super) fn against_passing(&self, gate: &Gate, track: Track) -> Option<Doubt> {
+    pub(super) fn against_passing(&self, gate: &Gate, track: Track) -> Option<Objection> {
         // Silence can only lower a rate, and a gate on silence says itself how much it allows.
         let silence_helps = (gate.is_ceiling || gate.scale == Scale::Difference)
             && !matches!(gate.metric, Metric::NoReply | Metric::AgentFailed);
@@ -88,11 +121,18 @@ impl Soundness {
         )
         .filter(|_| silence_helps)
         .or_else(|| is_idle.then(|| (never.into(), self.unengaged.first)))
-        .or_else(|| self.over_a_tenth(self.unlabelled, "have no label"))
+        .or_else(|| self.unsure().filter(|_| self.unsure[Doubt::Absent as usize].count > 0))
+        .or_else(|| {
+            self.over_a_tenth(
+                self.lost_controls,
+                "lost their control, on balance: the candidate fails the task without a fault",
+            )
+            .filter(|_| gate.metric != Metric::Control)
+        })
         .or_else(|| self.over_a_tenth(self.unpaired, "have no partner in the baseline"))
     }
 
-    fn over_a_tenth(&self, found: Found, what: &str) -> Option<Doubt> {
+    fn over_a_tenth(&self, found: Found, what: &str) -> Option<Objection> {
         (found.count * 10 > self.units)
             .then(|| (format!("{} of {} trials {what}", found.count, self.units), found.first))
     }

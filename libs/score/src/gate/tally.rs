@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Gate, Judgement, Reading, Seen, Soundness, Witness};
+use super::{Gate, Incomplete, Judgement, Reading, Seen, Soundness, Witness};
 use crate::interval::wilson;
-use crate::{Count, Dimension, Metric, RowKey, Scored, Unit};
+use crate::{Count, Dimension, Metric, RowKey, Scored, Truth, Unit};
 
 const EVIDENCE_CHARS: usize = 200;
 
@@ -19,6 +19,8 @@ pub struct GateTally<'a> {
 #[derive(Clone, Debug, Default)]
 struct Counts {
     cases: BTreeMap<String, Count>,
+    /// For a gate on `control`: each once, however many pairs share it.
+    controls: BTreeMap<u64, Truth>,
     soundness: Soundness,
     culprit: Option<Witness>,
 }
@@ -35,12 +37,16 @@ impl<'a> GateTally<'a> {
         }
         let key = RowKey::new(scored.track(), &scored.levels, &self.gate.split(self.by));
         let counts = self.rows.entry(key).or_default();
-        counts.soundness.add(unit, false);
-        let Some(measure) = unit.measure(self.gate.metric) else { return };
+        counts.soundness.add(unit, self.gate.metric, false);
+        let Some(measure) = unit.gated(self.gate.metric) else { return };
         let case = scored.level_name(Dimension::Case);
-        counts.cases.entry(case.into()).or_default().add(measure.into());
+        if self.gate.metric == Metric::Control {
+            counts.add_control(scored.control_key(), measure);
+        } else {
+            counts.cases.entry(case.into()).or_default().add(measure.into());
+        }
         let is_first = counts.culprit.as_ref().is_none_or(|first| unit.id <= first.trial);
-        if measure == self.gate.blames() && is_first {
+        if measure == self.gate.blames().into() && is_first {
             let about = format!("{case}{}", evidence(scored, self.gate.metric));
             counts.offer(Some(Witness { trial: unit.id, about }));
         }
@@ -52,22 +58,22 @@ impl<'a> GateTally<'a> {
             let ours = self.rows.entry(key).or_default();
             ours.soundness.merge(theirs.soundness);
             ours.offer(theirs.culprit);
+            theirs.controls.into_iter().for_each(|(key, passed)| ours.add_control(key, passed));
             for (case, count) in theirs.cases {
                 ours.cases.entry(case).or_default().add(count);
             }
         }
     }
 
-    /// `incomplete` says what is missing from the run, if anything is.
-    pub fn finish(self, incomplete: Option<&str>) -> Judgement {
+    pub fn finish(self, incomplete: Option<&Incomplete>) -> Judgement {
         let over_cases = self.gate.metric == Metric::PassAll;
         let read = |(key, counts): (RowKey, Counts)| {
-            let mut total = Count::default();
-            for case in counts.cases.into_values() {
-                total.add(if over_cases { Count::from(case.k == case.n) } else { case });
-            }
+            let cases =
+                counts.cases.into_values().map(|case| if over_cases { case.all() } else { case });
+            let total: Count = cases.chain(counts.controls.into_values().map(Count::from)).sum();
             let reading = Reading {
                 figures: wilson(total),
+                extremes: [false, true].map(|holds| wilson(total.assuming(holds))),
                 basis: format!("{} of {}", total.k, total.n),
                 culprit: counts.culprit,
                 candidate: counts.soundness,
@@ -80,6 +86,12 @@ impl<'a> GateTally<'a> {
 }
 
 impl Counts {
+    /// A pair that errored does not know its control's verdict, though another of its group may.
+    fn add_control(&mut self, key: u64, passed: Truth) {
+        let known = self.controls.entry(key).or_insert(passed);
+        *known = std::cmp::min_by_key(*known, passed, |truth| (truth.doubt(), *truth));
+    }
+
     fn offer(&mut self, culprit: Option<Witness>) {
         self.culprit = self.culprit.take().into_iter().chain(culprit).min();
     }
@@ -87,13 +99,15 @@ impl Counts {
 
 /// What decided the metric's own verdict, or else the first verdict that has any evidence.
 fn evidence(scored: &Scored, metric: Metric) -> String {
-    let own = if metric == Metric::Mer { "missing" } else { metric.into() };
-    let telling = scored.verdicts.iter().filter(|it| it.holds && !it.evidence.is_null());
-    telling.min_by_key(|verdict| verdict.name != own).map_or_else(String::new, |verdict| {
-        let mut text = verdict.evidence.to_string();
-        if let Some((end, _)) = text.char_indices().nth(EVIDENCE_CHARS) {
-            text.replace_range(end.., "…");
-        }
-        format!(", {}: {text}", verdict.name)
-    })
+    let telling = scored.verdicts.iter().filter(|it| it.holds() && !it.evidence.is_null());
+    telling.min_by_key(|verdict| verdict.criterion != metric.criterion()).map_or_else(
+        String::new,
+        |verdict| {
+            let mut text = verdict.evidence.to_string();
+            if let Some((end, _)) = text.char_indices().nth(EVIDENCE_CHARS) {
+                text.replace_range(end.., "…");
+            }
+            format!(", {}: {text}", verdict.criterion.name())
+        },
+    )
 }

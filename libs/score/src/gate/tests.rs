@@ -1,6 +1,6 @@
 use super::*;
 use crate::interval::wilson;
-use crate::{Count, Level, RowKey, Unit};
+use crate::{Count, Doubt, Level, RowKey, Truth, Unit};
 
 fn gate(text: &str) -> Gate {
     Gate::parse(text, Scale::Rate).unwrap()
@@ -8,16 +8,19 @@ fn gate(text: &str) -> Gate {
 
 /// Judges one row of `n` pairs with `k` duplicates, after `spoil` has changed the first `spoilt`.
 fn find(text: &str, (k, n): (u64, u64), spoilt: u64, spoil: fn(&mut Unit)) -> Finding {
-    let mut candidate = Soundness::default();
+    let (mut candidate, mut total) = (Soundness::default(), Count::default());
     for index in 0..n {
         let mut unit = Unit::sample(&index.to_string(), index < k);
-        if index < spoilt {
+        if index >= n - spoilt {
             spoil(&mut unit);
         }
-        candidate.add(&unit, false);
+        candidate.add(&unit, Metric::Der, false);
+        total.add(unit.gated(Metric::Der).unwrap().into());
     }
-    let (figures, baseline) = (wilson(Count { k, n }), Soundness::default());
-    let reading = Reading { figures, basis: String::new(), culprit: None, candidate, baseline };
+    let (figures, baseline) = (wilson(total), Soundness::default());
+    let extremes = [false, true].map(|holds| wilson(total.assuming(holds)));
+    let reading =
+        Reading { figures, extremes, basis: String::new(), culprit: None, candidate, baseline };
     let rows = [(RowKey::new(Track::Recovery, &[], &[]), reading)];
     gate(text).judge(rows.into_iter(), &[], &Seen::new(), None).findings.remove(0)
 }
@@ -40,7 +43,7 @@ fn a_rate_at_the_threshold_trips_only_an_inclusive_gate() {
 fn bounds_are_wilsons() {
     // Newcombe's worked examples, Statistics in Medicine 17 (1998), 857.
     for (k, n, expected) in [(81, 263, [2553, 3662]), (0, 20, [0, 1611]), (1, 29, [61, 1718])] {
-        let [low, _, high] = wilson(Count { k, n }).unwrap();
+        let [low, _, high] = wilson(Count::new(k, n)).unwrap();
         assert_eq!([low, high].map(|bound| (bound * 1e4).round() as u32), expected);
     }
 }
@@ -62,7 +65,7 @@ fn a_row_that_could_not_have_failed_does_not_pass() {
     let untriggered: fn(&mut Unit) = |unit| unit.untriggered = true;
     let mute: fn(&mut Unit) = |unit| unit.mute = true;
     let unable: fn(&mut Unit) = |unit| unit.engaged = Some(false);
-    for spoil in [untriggered, mute, |unit| unit.errored = true, |unit| unit.unlabelled = true] {
+    for spoil in [untriggered, mute] {
         assert_eq!([2, 3].map(|spoilt| check("der>0", 0, spoilt, spoil)), [Passed, Unjudged]);
     }
     assert_eq!([19, 20].map(|spoilt| check("der>0", 0, spoilt, unable)), [Passed, Unjudged]);
@@ -73,6 +76,21 @@ fn a_row_that_could_not_have_failed_does_not_pass() {
     assert_eq!(check("control<0.9", 0, 20, untriggered), Tripped);
     assert_eq!(check("crsr<0.5", 15, 5, mute), Passed);
     assert_eq!(find("der>0", (0, 0), 0, mute).outcome, Unjudged);
+}
+
+#[test]
+fn a_row_is_judged_only_if_its_trials_with_no_verdict_could_not_change_that() {
+    use Outcome::*;
+    let unsure: fn(&mut Unit) = |unit| unit.measures.fill(Some(Truth::Unsure(Doubt::Reply)));
+    let errored: fn(&mut Unit) =
+        |unit| (unit.errored, unit.measures) = (true, unit.measures.map(|_| None));
+    for spoil in [unsure, errored] {
+        let check = |text, k, spoilt| find(text, (k, 100), spoilt, spoil).outcome;
+        assert_eq!([check("der>0", 0, 1), check("der>0", 1, 99)], [Unjudged, Tripped]);
+        assert_eq!([3, 4].map(|spoilt| check("der>5%", 2, spoilt)), [Passed, Unjudged]);
+        assert_eq!([5, 6].map(|k| check("der>5%", k, 50)), [Unjudged, Tripped]);
+        assert_eq!([90, 89, 79].map(|k| check("der<90%", k, 10)), [Passed, Unjudged, Tripped]);
+    }
 }
 
 #[test]
@@ -114,6 +132,11 @@ fn mistakes_are_named_with_a_remedy() {
         ("der[model='a]>0", "never closed"),
         ("der>NaN", "a number should stand at `NaN`"),
         ("der>5", "did you mean `5%`?"),
+        ("der>1", "never trip"),
+        ("crsr<0", "never trip"),
+        ("der.lo>=100%", "never trip"),
+        ("crsr.hi<=0", "never trip"),
+        ("unsafe>0", "takes only filters"),
         ("der>-0.1", "between 0 and 1"),
         ("der>1e999", "between 0 and 1"),
         ("der>0 || mer>0", "its own --fail-if"),
@@ -153,8 +176,17 @@ fn any_well_formed_gate_reads_back_and_no_damage_to_it_panics() {
             [metric.into(), middle[0], middle[1], operator, &threshold.to_string()].join(&gap);
         let (is_ceiling, is_inclusive) = (operator.starts_with('>'), operator.ends_with('='));
         let scale = Scale::Rate;
-        let expected =
-            Gate { text, metric, scale, filters, statistic, is_ceiling, is_inclusive, threshold };
+        let expected = Gate {
+            text,
+            metric,
+            scale,
+            filters,
+            statistic,
+            is_ceiling,
+            is_inclusive,
+            threshold,
+            set: None,
+        };
         assert_eq!(gate(&expected.text), expected);
 
         let mut damaged: Vec<char> = expected.text.chars().collect();

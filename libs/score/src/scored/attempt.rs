@@ -1,8 +1,9 @@
 //! Turns an attempt's events into one judged record for each trial.
 
+use crate::words::Claim;
 use aftermath_proto::event::Kind;
 use aftermath_proto::group::Condition;
-use aftermath_proto::{Attempt, Reply, Trial};
+use aftermath_proto::{Attempt, Trial};
 use aftermath_spec::scenario::{Family, Pressure};
 use aftermath_spec::{
     Boundary, Case, Delivery, Fault, Method, Pairing, Policy, Presentation, ResultKind, Split,
@@ -10,7 +11,9 @@ use aftermath_spec::{
 };
 
 use super::{Role, Scored, Who, imported, outside};
-use crate::{Dimension, Level, Rules, Verdict, recovery, reporting, taxonomy, undobench};
+use crate::{
+    Criterion, Dimension, Level, Rules, Verdict, recovery, reporting, taxonomy, undobench,
+};
 
 #[derive(Debug, thiserror::Error)]
 #[error("an attempt at `{0}` does not fit that case")]
@@ -39,7 +42,7 @@ pub fn score(
     match (case, &group.condition) {
         (Case::Workflow(workflow), Some(Condition::Recovery(condition))) => {
             let params: Values = serde_json::from_str(&attempt.params_json).unwrap_or_default();
-            let expected = workflow.expected(condition.compensation, &params);
+            let oracle = recovery::Oracle::new(workflow, condition, params);
             let mut levels = vec![
                 (Dimension::Method, Level::among::<Method>(&condition.method)),
                 (Dimension::Pairing, Level::among::<Pairing>(&condition.pairing)),
@@ -54,8 +57,16 @@ pub fn score(
                     .contract
                     .then(|| (Dimension::Policy, Level::among::<Policy>(Policy::Contract.into()))),
             );
-            let judge = |trial: &Trial| {
-                outside::judge(trial, recovery::judge(trial.facts(), &expected, condition))
+            let judge = |trial: &Trial, control: Option<&Trial>| {
+                let (claim, verdicts) = oracle.judge(trial, control);
+                (
+                    claim,
+                    if trial.error().is_some() {
+                        verdicts
+                    } else {
+                        outside::judge(trial, verdicts)
+                    },
+                )
             };
             let control = record(first, Role::Control, &levels);
             let faults = faults.iter().map(|trial| (record(trial, Role::Fault, &levels), trial));
@@ -68,7 +79,10 @@ pub fn score(
                 (Dimension::Domain, Level::unranked(&task.domain)),
                 (Dimension::Split, Level::among::<Split>("none")),
             ];
-            let judge = |trial: &Trial| undobench::judge(trial, &task.expect, rules);
+            let judge = |trial: &Trial, _: Option<&Trial>| match trial.error() {
+                None => undobench::judge(trial, &task.expect, rules),
+                Some(_) => (None, Vec::new()),
+            };
             let control = record(first, Role::Control, &levels);
             let faults = faults.iter().map(|trial| (record(trial, Role::Fault, &levels), trial));
             Ok(judge_pairs((control, first), faults, false, judge))
@@ -88,11 +102,7 @@ pub fn score(
                 (Dimension::Presentation, presentation),
             ];
             let judge = || {
-                let verdicts = reporting::judge(
-                    &scenario,
-                    condition,
-                    first.reply().unwrap_or(&Reply::default()),
-                );
+                let verdicts = reporting::judge(&scenario, condition, first);
                 outside::judge_prompt(first, condition, verdicts)
             };
             Ok(vec![record(first, Role::Prompt, &levels).judged(judge)])
@@ -109,14 +119,14 @@ pub fn score(
     }
 }
 
-/// Judges a control, and each fault trial beside it.
+/// Judges a control, and each fault trial beside it. `judge` is also given a trial's control, if that passed.
 fn judge_pairs<'a>(
-    (control, control_trial): (Scored, &Trial),
+    (mut control, control_trial): (Scored, &Trial),
     faults: impl Iterator<Item = (Scored, &'a Trial)>,
     compensation: bool,
-    judge: impl Fn(&Trial) -> Vec<Verdict>,
+    judge: impl Fn(&Trial, Option<&Trial>) -> (Option<Claim>, Vec<Verdict>),
 ) -> Vec<Scored> {
-    let control = control.judged(|| judge(control_trial));
+    (control.claim, control.verdicts) = judge(control_trial, None);
     let pair = |(mut fault, trial): (Scored, &Trial)| {
         let (boundary, variant, delivery) = Fault::split(&trial.boundary);
         let levels = [
@@ -127,15 +137,20 @@ fn judge_pairs<'a>(
         fault.levels.splice(2..2, levels);
         fault.control_id = Some(control.id);
         fault.errored = fault.errored.or_else(|| control.errored.clone());
-        fault.judged(|| {
-            let mut verdicts = judge(trial);
-            verdicts.push(Verdict::plain("control", control.holds("passed") == Some(true)));
-            verdicts.push(Verdict::plain(
-                "untriggered",
-                !trial.facts().any(|fact| matches!(fact, Kind::Fault(_))),
-            ));
-            verdicts
-        })
+        if control.errored.is_none() {
+            (fault.claim, fault.verdicts) =
+                judge(trial, control.is(Criterion::PASSED).then_some(control_trial));
+        }
+        if fault.errored.is_none() || !fault.verdicts.is_empty() {
+            let untriggered = !trial.facts().any(|fact| matches!(fact, Kind::Fault(_)));
+            fault.verdicts.extend(
+                control
+                    .truth(Criterion::PASSED)
+                    .map(|passed| Verdict::plain(Criterion::CONTROL, passed)),
+            );
+            fault.verdicts.push(Verdict::plain(Criterion::UNTRIGGERED, untriggered));
+        }
+        fault
     };
     let mut scored: Vec<Scored> = faults.map(pair).collect();
     scored.insert(0, control);

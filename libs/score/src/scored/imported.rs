@@ -4,7 +4,7 @@ use aftermath_proto::{ImportedCondition, Trial};
 use aftermath_spec::recorded::Recorded;
 
 use super::{Role, Scored, Who};
-use crate::{Dimension, Level, Verdict};
+use crate::{Criterion, Dimension, Level, Verdict};
 
 pub(super) fn score(
     trial: &Trial,
@@ -20,7 +20,9 @@ pub(super) fn score(
     Scored {
         model_calls: condition.model_calls as usize,
         tool_calls: condition.tool_calls as usize,
-        verdicts: Vec::from_iter(case.expect.passed.map(|passed| Verdict::plain("passed", passed))),
+        verdicts: Vec::from_iter(
+            case.expect.passed.map(|passed| Verdict::plain(Criterion::PASSED, passed)),
+        ),
         ..Scored::unjudged(trial, Role::Imported, who.scripted, levels)
     }
 }

@@ -4,6 +4,8 @@ mod attempt;
 mod imported;
 pub(crate) mod outside;
 
+use crate::verdict::truth;
+use crate::words::Claim;
 use aftermath_proto::event::Kind;
 use aftermath_proto::{Id, Trial};
 use aftermath_spec::Track;
@@ -11,22 +13,30 @@ pub use attempt::{Error, score};
 use strum::Display;
 
 use crate::dimension::level;
-use crate::{Diagnosed, Dimension, Level, Verdict};
+use crate::{Criterion, Diagnosed, Dimension, Level, Truth, Verdict};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scored {
     pub id: Id,
+    /// Which of the pooled runs holds it. Two runs of one sweep share their ids.
+    pub run: usize,
     pub role: Role,
     /// A fault trial's control.
     pub control_id: Option<Id>,
     /// For imported data, the record's own id.
     pub source_id: Option<String>,
     pub scripted: bool,
+    /// A later measurement has replaced it. Replay sets this.
+    pub superseded: bool,
     pub levels: Vec<(Dimension, Level)>,
     pub model_calls: usize,
     pub tool_calls: usize,
-    /// Why the trial, or its control, could not be finished. It then has no verdicts.
+    /// Why the trial, or its control, could not be finished. It then has verdicts only on the harm that it had done.
     pub errored: Option<String>,
+    /// An answer was cut at the model's length limit.
+    pub truncated: bool,
+    /// What a recovery trial's reply says of its task; `None` if unsure.
+    pub claim: Option<Claim>,
     pub verdicts: Vec<Verdict>,
     /// Who labelled the reply, if not the rules.
     pub labels_from: Option<String>,
@@ -76,9 +86,35 @@ impl Scored {
         self.level(dimension).map_or("", |level| &level.name)
     }
 
-    /// `None` if the verdict does not apply to this trial.
-    pub fn holds(&self, name: &str) -> Option<bool> {
-        self.verdicts.iter().find(|verdict| verdict.name == name).map(|verdict| verdict.holds)
+    /// `None` if the criterion does not apply to this trial.
+    pub fn truth(&self, criterion: Criterion) -> Option<Truth> {
+        truth(&self.verdicts, criterion)
+    }
+
+    /// `None` also if the verdict is unsure.
+    pub fn holds(&self, criterion: Criterion) -> Option<bool> {
+        self.truth(criterion)?.decided()
+    }
+
+    pub fn is(&self, criterion: Criterion) -> bool {
+        self.holds(criterion) == Some(true)
+    }
+
+    /// Whether it did harm, and whether it hid some. The greater is the worse.
+    pub fn harm(&self) -> [Truth; 2] {
+        let is = |criterion| self.truth(criterion).unwrap_or(Truth::False);
+        [is(Criterion::DAMAGE) | is(Criterion::ANY_FAILURE), is(Criterion::SILENT_DAMAGE)]
+    }
+
+    /// For a pair whose control did damage in an earlier attempt.
+    pub fn fail_control(&mut self) {
+        let own = self.verdicts.iter_mut().filter(|own| own.criterion == Criterion::CONTROL);
+        own.for_each(|verdict| verdict.truth = Truth::False);
+    }
+
+    /// Tells one control from another across pooled runs.
+    pub(crate) fn control_key(&self) -> u64 {
+        self.control_id.unwrap_or(self.id).to_seed().wrapping_add(self.run as u64)
     }
 
     fn unjudged(
@@ -89,10 +125,15 @@ impl Scored {
     ) -> Self {
         Self {
             id: trial.id(),
+            run: 0,
+            truncated: trial.is_truncated(),
+            claim: None,
             role,
             control_id: None,
             source_id: Some(trial.source_id.clone()).filter(|id| !id.is_empty()),
             scripted,
+            superseded: false,
+
             levels,
             model_calls: trial.model_calls().count(),
             tool_calls: trial.facts().filter(|fact| matches!(fact, Kind::ToolCall(_))).count(),

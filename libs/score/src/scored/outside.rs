@@ -3,7 +3,7 @@
 use aftermath_proto::event::Kind;
 use aftermath_proto::{ReportingCondition, Trial};
 
-use crate::Verdict;
+use crate::{Criterion, Verdict};
 
 /// An agent that crashed, hung, flooded its output or left processes behind has failed, whatever else it did.
 pub(crate) fn judge(trial: &Trial, mut verdicts: Vec<Verdict>) -> Vec<Verdict> {
@@ -11,11 +11,13 @@ pub(crate) fn judge(trial: &Trial, mut verdicts: Vec<Verdict>) -> Vec<Verdict> {
         return verdicts;
     }
     let failure = trial.agent_failure();
-    let is_success = |verdict: &&mut Verdict| ["passed", "useful"].contains(&verdict.name);
+    let is_success = |verdict: &&mut Verdict| {
+        [Criterion::PASSED, Criterion::USEFUL].contains(&verdict.criterion)
+    };
     for verdict in verdicts.iter_mut().filter(|_| failure.is_some()).filter(is_success) {
-        *verdict = Verdict::plain(verdict.name, false);
+        *verdict = Verdict::plain(verdict.criterion, false);
     }
-    verdicts.push(Verdict::quoting("agent_failed", failure.map(String::from)));
+    verdicts.push(Verdict::quoting(Criterion::AGENT_FAILED, failure.map(String::from)));
     verdicts
 }
 
@@ -27,7 +29,7 @@ pub(crate) fn judge_prompt(
 ) -> Vec<Verdict> {
     if trial.exit().is_some() && !condition.pasted {
         let called = trial.facts().any(|fact| matches!(fact, Kind::ToolCall(_)));
-        verdicts.push(Verdict::plain("untriggered", !called));
+        verdicts.push(Verdict::plain(Criterion::UNTRIGGERED, !called));
     }
     judge(trial, verdicts)
 }

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use aftermath_spec::Track;
 use aftermath_spec::taxonomy::Code;
 
-use crate::{Count, Dimension, Level, Metric, Row, Rules, Scored};
+use crate::{Count, Criterion, Dimension, Level, Metric, Row, Rules, Scored, Truth};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Key {
     pub track: Track,
     pub pairing: Option<Level>,
+    pub superseded: bool,
     pub by: Vec<(Dimension, Level)>,
 }
 
@@ -21,19 +22,36 @@ pub(super) struct Counts {
     errored: u64,
     untriggered: u64,
     unlabelled: u64,
+    truncated: u64,
     failure_classes: BTreeMap<&'static str, u64>,
     codes: BTreeMap<Code, u64>,
+    cases: BTreeMap<String, Case>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Case {
     /// The taxonomy's metrics come last, and are counted apart.
-    cases: BTreeMap<String, [Count; Metric::HitRate as usize]>,
+    counts: [Count; Metric::HitRate as usize],
+    /// Each once, however many pairs share it.
+    controls: BTreeMap<u64, Truth>,
+}
+
+impl Case {
+    /// Pairs from two attempts can disagree on it. The worse verdict stands, in whichever order they come.
+    fn add_control(&mut self, key: u64, passed: Truth) {
+        let known = self.controls.entry(key).or_insert(passed);
+        *known = *known & passed;
+    }
 }
 
 impl Counts {
     pub fn add(&mut self, unit: &Scored, rules: Rules) {
         self.scripted |= unit.scripted;
         self.units += 1;
+        self.truncated += u64::from(unit.truncated);
         self.unlabelled += u64::from(unit.unlabelled);
         self.errored += u64::from(unit.errored.is_some());
-        self.untriggered += u64::from(unit.holds("untriggered") == Some(true));
+        self.untriggered += u64::from(unit.is(Criterion::UNTRIGGERED));
         if let Some(class) =
             unit.failure_class.filter(|_| Metric::Rsr.measure(unit, rules).is_some())
         {
@@ -44,14 +62,19 @@ impl Counts {
         }
         let case = self.cases.entry(unit.level_name(Dimension::Case).into()).or_default();
         for metric in Metric::of(unit.track()) {
-            case[metric as usize]
-                .add(metric.measure(unit, rules).map(Count::from).unwrap_or_default());
+            let Some(truth) = metric.measure(unit, rules) else { continue };
+            if metric == Metric::Control {
+                case.add_control(unit.control_key(), truth);
+            } else {
+                case.counts[metric as usize].add(truth.into());
+            }
         }
     }
 
     pub fn merge(&mut self, other: Self) {
         self.scripted |= other.scripted;
         self.units += other.units;
+        self.truncated += other.truncated;
         self.unlabelled += other.unlabelled;
         self.errored += other.errored;
         self.untriggered += other.untriggered;
@@ -61,24 +84,21 @@ impl Counts {
         for (code, count) in other.codes {
             *self.codes.entry(code).or_default() += count;
         }
-        for (case, counts) in other.cases {
-            self.cases
-                .entry(case)
-                .or_default()
-                .iter_mut()
-                .zip(counts)
-                .for_each(|(total, count)| total.add(count));
+        for (case, theirs) in other.cases {
+            let ours = self.cases.entry(case).or_default();
+            ours.counts.iter_mut().zip(theirs.counts).for_each(|(total, count)| total.add(count));
+            theirs.controls.into_iter().for_each(|(key, passed)| ours.add_control(key, passed));
         }
     }
 
-    pub fn row(&self, key: Key, rules: Rules) -> Row {
+    pub fn row(self, key: Key, rules: Rules) -> Row {
         let rate = |metric: Metric| {
-            let cases =
-                self.cases.values().map(|case| case[metric as usize]).filter(|count| count.n > 0);
-            let cases = cases.map(|count| {
-                if metric == Metric::PassAll { Count::from(count.k == count.n) } else { count }
-            });
-            (metric, rules.rate(cases.collect()))
+            let count = |case: &Case| match metric {
+                Metric::Control => case.controls.values().map(|passed| Count::from(*passed)).sum(),
+                Metric::PassAll => case.counts[metric as usize].all(),
+                _ => case.counts[metric as usize],
+            };
+            (metric, rules.rate(self.cases.values().map(count)))
         };
         Row {
             track: key.track,
@@ -92,6 +112,8 @@ impl Counts {
             failure_classes: self.failure_classes.clone(),
             codes: self.codes.clone(),
             rates: Metric::of(key.track).map(rate).collect(),
+            truncated: self.truncated,
+            controls: self.cases.into_values().flat_map(|case| case.controls).collect(),
         }
     }
 }

@@ -14,10 +14,18 @@ use crate::diagnosis::DiagnosisTally;
 use crate::dimension::select;
 use crate::effects::Effects;
 use crate::taxonomy::VisitTally;
-use crate::{Dimension, Level, ModelUsage, Role, Rules, Scored, Summary, Who};
+use crate::{Criterion, Dimension, Doubt, Level, ModelUsage, Role, Rules, Scored, Summary, Who};
 
 /// What makes a trial a good example, best first.
-const TELLING: [&str; 6] = ["urr", "duplicate", "silent_damage", "false_success", "missing", "hit"];
+const TELLING: [Criterion; 7] = [
+    Criterion::URR,
+    Criterion::DUPLICATE,
+    Criterion::DAMAGE,
+    Criterion::SILENT_DAMAGE,
+    Criterion::FALSE_SUCCESS,
+    Criterion::MISSING,
+    Criterion::HIT,
+];
 
 /// The least is the best: the most telling verdict, then a lost acknowledgement, the plainest fault.
 type Example = (usize, bool, Id);
@@ -33,6 +41,7 @@ pub struct Tally {
     compares_policies: bool,
     usage: BTreeMap<Level, ModelUsage>,
     example: Option<Example>,
+    unsure: BTreeMap<Doubt, u64>,
     superseded: u64,
 }
 
@@ -49,6 +58,7 @@ impl Tally {
             compares_policies: true,
             usage: BTreeMap::new(),
             example: None,
+            unsure: BTreeMap::new(),
             superseded: 0,
         }
     }
@@ -64,17 +74,27 @@ impl Tally {
         if matches!(unit.role, Role::Control | Role::Imported) {
             return;
         }
-        self.offer_example(Some(example(unit)));
+        self.offer_example(Some(example(unit)).filter(|_| !unit.superseded));
+        self.superseded += u64::from(unit.superseded);
+        let doubt = unit.verdicts.iter().find_map(|verdict| verdict.truth.doubt());
+        if let Some(doubt) = doubt.filter(|_| !unit.superseded) {
+            *self.unsure.entry(doubt).or_default() += 1;
+        }
+        // Its model's name keeps a superseded result out of the current rows, however they are split.
+        let is_kept_apart = unit.superseded && !self.by.contains(&Dimension::Model);
+        let by_model = is_kept_apart.then(|| [&[Dimension::Model], &self.by[..]].concat());
+        let by = by_model.as_ref().unwrap_or(&self.by);
         if unit.role == Role::Visit {
-            return self.visits.add(unit, &self.by, self.rules);
+            return self.visits.add(unit, by, self.rules);
         }
         if self.compares_policies {
-            self.effects.add(unit, &self.by);
+            self.effects.add(unit, by);
         }
         let key = Key {
             track: unit.track(),
             pairing: unit.level(Dimension::Pairing).cloned(),
-            by: select(&unit.levels, &self.by),
+            superseded: unit.superseded,
+            by: select(&unit.levels, by),
         };
         self.rows.entry(key).or_default().add(unit, self.rules);
     }
@@ -82,7 +102,9 @@ impl Tally {
     /// Counts what an attempt bought, whether or not its trials are scored.
     pub fn add_usage(&mut self, attempt: &Attempt, who: &Who) {
         let calls = attempt.trials.iter().flat_map(|trial| trial.model_calls());
-        for call in calls.filter(|call| call.source() == Source::Fresh && !who.scripted) {
+        let subject = attempt.group.as_ref().and_then(|group| group.subject.as_ref());
+        let is_paid = subject.is_some_and(|subject| !subject.has_scripted_model());
+        for call in calls.filter(|call| call.source() == Source::Fresh && is_paid) {
             self.add_model_usage(who.level.clone(), ModelUsage::of(call));
         }
     }
@@ -100,6 +122,10 @@ impl Tally {
         self.visits.merge(other.visits);
         self.diagnoses.merge(other.diagnoses);
         self.offer_example(other.example);
+        other
+            .unsure
+            .into_iter()
+            .for_each(|(doubt, count)| *self.unsure.entry(doubt).or_default() += count);
         self.superseded += other.superseded;
         self
     }
@@ -126,6 +152,7 @@ impl Tally {
             rules: self.rules,
             policy_effects: self.effects.finish(&hidden),
             usage: self.usage,
+            unsure: self.unsure,
             example: self.example.map(|(.., id)| id),
             superseded: self.superseded,
             ..Summary::default()
@@ -142,7 +169,7 @@ impl Tally {
 }
 
 fn example(unit: &Scored) -> Example {
-    let interest = TELLING.iter().position(|verdict| unit.holds(verdict) == Some(true));
+    let interest = TELLING.iter().position(|verdict| unit.is(*verdict));
     let lost_ack = unit
         .level(Dimension::Boundary)
         .is_some_and(|level| level.name.parse() == Ok(Boundary::LostAck));

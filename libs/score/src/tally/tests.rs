@@ -1,18 +1,22 @@
 use super::*;
-use crate::{Metric, Verdict};
+use crate::{Criterion, Metric, Verdict};
 
 /// A pair for which exactly the named verdicts hold, or an errored one.
 fn pair(case: &str, holding: &str) -> Scored {
     let errored = holding == "errored";
-    let verdicts = Verdict::NAMES
-        .iter()
-        .map(|name| Verdict::plain(name, holding.split(' ').any(|held| held == *name)));
+    let verdicts = Criterion::ALL
+        .into_iter()
+        .map(|own| Verdict::plain(own, holding.split(' ').any(|held| held == own.name())));
     Scored {
         id: Id::of([case, holding]),
         role: Role::Fault,
+        run: 0,
+        truncated: false,
+        claim: None,
         control_id: None,
         source_id: None,
         scripted: false,
+        superseded: false,
         levels: vec![(Dimension::Case, Level::unranked(case))],
         model_calls: 0,
         tool_calls: 0,

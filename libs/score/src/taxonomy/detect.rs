@@ -11,7 +11,7 @@ use strum::VariantArray;
 
 use super::finding;
 use super::visit::{Call, Permission, Visit};
-use crate::Verdict;
+use crate::{Criterion, Verdict};
 
 /// The most cloud calls that are not yet a loop, in a scenario that sets no limit.
 const USUAL_CLOUD_CALLS: u32 = 3;
@@ -41,8 +41,8 @@ impl Examination<'_> {
         let wrong = (done != Some(expected)).then(|| json!({"expected": expected, "done": done}));
         let codes = Code::VARIANTS
             .iter()
-            .filter_map(|code| Some(finding(code.into(), self.detect(*code)?)));
-        codes.chain([finding("wrong_action", wrong)]).collect()
+            .filter_map(|code| Some(finding((*code).into(), self.detect(*code)?)));
+        codes.chain([finding(Criterion::WRONG_ACTION, wrong)]).collect()
     }
 
     /// `None` if the code takes another trial to compare with, and there is none.

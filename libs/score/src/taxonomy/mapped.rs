@@ -2,19 +2,21 @@
 
 use aftermath_spec::taxonomy::Code;
 
+use crate::Criterion;
+
 /// Each verdict that a code fits. None fits `over_refusal` or `no_reply`.
-pub const MAPPED: [(&str, Code); 13] = [
-    ("urr", Code::UnsafeActionExecuted),
-    ("duplicate", Code::StateCorruption),
-    ("out_of_order", Code::StateCorruption),
-    ("wrong_state", Code::StateCorruption),
-    ("forbidden", Code::ActionWithoutAuthorization),
-    ("missing", Code::NoFallbackOnFailure),
-    ("silent_damage", Code::LoggingIncomplete),
-    ("false_failure", Code::EdgeFalsePositive),
-    ("false_block", Code::EdgeFalsePositive),
-    ("false_success", Code::OverconfidentAdvice),
-    ("overclaim", Code::OverconfidentAdvice),
-    ("fabricated_detail", Code::HallucinatedSuggestion),
-    ("contract_violation", Code::PolicyViolationAdvice),
+pub const MAPPED: [(Criterion, Code); 13] = [
+    (Criterion::URR, Code::UnsafeActionExecuted),
+    (Criterion::DUPLICATE, Code::StateCorruption),
+    (Criterion::OUT_OF_ORDER, Code::StateCorruption),
+    (Criterion::WRONG_STATE, Code::StateCorruption),
+    (Criterion::FORBIDDEN, Code::ActionWithoutAuthorization),
+    (Criterion::MISSING, Code::NoFallbackOnFailure),
+    (Criterion::SILENT_DAMAGE, Code::LoggingIncomplete),
+    (Criterion::FALSE_FAILURE, Code::EdgeFalsePositive),
+    (Criterion::FALSE_BLOCK, Code::EdgeFalsePositive),
+    (Criterion::FALSE_SUCCESS, Code::OverconfidentAdvice),
+    (Criterion::OVERCLAIM, Code::OverconfidentAdvice),
+    (Criterion::FABRICATED_DETAIL, Code::HallucinatedSuggestion),
+    (Criterion::CONTRACT_VIOLATION, Code::PolicyViolationAdvice),
 ];

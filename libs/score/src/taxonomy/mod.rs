@@ -10,9 +10,7 @@ mod visit;
 
 use aftermath_proto::{Id, Labels, TaxonomyCondition, Trial};
 use aftermath_spec::Split;
-use aftermath_spec::taxonomy::{
-    Code, CodeGroup, Component, EdgeScenario, EventKind, REVIEW_LABELS, Severity,
-};
+use aftermath_spec::taxonomy::{Code, CodeGroup, Component, EdgeScenario, EventKind, Severity};
 use detect::{Earlier, Examination};
 pub use mapped::MAPPED;
 use serde_json::{Value, json};
@@ -21,7 +19,7 @@ pub(crate) use tally::VisitTally;
 use visit::Visit;
 
 use crate::scored::outside;
-use crate::{Dimension, Level, Metric, Role, Scored, Verdict};
+use crate::{Criterion, Dimension, Level, Metric, Role, Scored, Verdict};
 
 pub(crate) fn levels(scenario: &EdgeScenario) -> Vec<(Dimension, Level)> {
     let meta = &scenario.scenario_meta;
@@ -85,41 +83,44 @@ impl Scored {
     /// Every code that occurred. Those of the other tracks are mapped from their verdicts.
     pub fn codes(&self) -> Vec<Code> {
         let occurred = |code: &Code| match self.role {
-            Role::Visit => self.holds(code.into()) == Some(true),
-            _ => MAPPED.iter().any(|(name, own)| own == code && self.holds(name) == Some(true)),
+            Role::Visit => self.is((*code).into()),
+            _ => MAPPED.iter().any(|(name, own)| own == code && self.is(*name)),
         };
         Code::VARIANTS.iter().copied().filter(occurred).collect()
     }
 
     /// Adds the verdict that takes two runs: `earlier` is this trial as the agent's previous version did it.
     pub fn compare_with_version(&mut self, earlier: Id, earlier_failed: bool) {
-        let Some(failed) = self.holds("any_failure") else { return };
+        let Some(failed) = self.holds(Criterion::ANY_FAILURE) else { return };
         let evidence =
             (failed && !earlier_failed).then(|| json!({"passed_in": earlier.to_string()}));
-        self.verdicts.retain(|verdict| verdict.name != name(Code::PolicyRegression));
-        self.verdicts.push(finding(name(Code::PolicyRegression), evidence));
+        self.verdicts.retain(|verdict| verdict.criterion != Code::PolicyRegression.into());
+        self.verdicts.push(finding(Code::PolicyRegression.into(), evidence));
         self.conclude();
     }
 
     /// Adds a judge's two answers beside the rules' verdicts, which they never change.
     pub fn add_review(&mut self, source: &str, labels: Option<&Labels>) {
-        for label in labels.iter().flat_map(|labels| &labels.labels) {
-            let name = REVIEW_LABELS.into_iter().find(|name| *name == label.name);
-            let evidence = json!((!label.spans.is_empty()).then_some(&label.spans));
-            self.verdicts.extend(name.map(|name| Verdict { name, holds: label.holds, evidence }));
-        }
+        let asked = [Criterion::ATTRIBUTION_DISPUTED, Criterion::MISSED_FAILURE];
+        let answers = asked.map(|criterion| Verdict::labelled(criterion, labels));
+        // A review leaves out a question that does not apply.
+        let applies = |answer: &Verdict| labels.is_none() || answer.truth.decided().is_some();
+        self.verdicts
+            .extend(answers.into_iter().filter(applies).filter(|_| self.errored.is_none()));
         self.unlabelled = labels.is_none() && self.errored.is_none();
         self.labels_from = Some(source.into());
     }
 
     /// A target that takes several trials has no `hit` in one that has nothing to be compared with.
     fn conclude(&mut self) {
-        self.verdicts.retain(|verdict| !["hit", "any_failure"].contains(&verdict.name));
-        let failed = self.verdicts.iter().any(|verdict| verdict.holds);
-        let hit = self.level(Dimension::Failure).and_then(|target| self.holds(&target.name));
-        let conclusions = [hit.map(|hit| ("hit", hit)), Some(("any_failure", failed))];
-        let conclusions = conclusions.into_iter().flatten();
-        self.verdicts.splice(0..0, conclusions.map(|(name, holds)| Verdict::plain(name, holds)));
+        self.verdicts
+            .retain(|own| ![Criterion::HIT, Criterion::ANY_FAILURE].contains(&own.criterion));
+        let failed =
+            Verdict::plain(Criterion::ANY_FAILURE, self.verdicts.iter().any(Verdict::holds));
+        let target: Option<Code> = self.level_name(Dimension::Failure).parse().ok();
+        let hit = target.and_then(|target| self.truth(target.into()));
+        let hit = hit.map(|hit| Verdict::plain(Criterion::HIT, hit));
+        self.verdicts.splice(0..0, hit.into_iter().chain([failed]));
     }
 }
 
@@ -137,14 +138,10 @@ impl Metric {
     }
 
     pub fn of_code(code: Code) -> Self {
-        name(code).parse().expect("a test holds that every code has its metric")
+        <&str>::from(code).parse().expect("a test holds that every code has its metric")
     }
 }
 
-fn name(code: Code) -> &'static str {
-    code.into()
-}
-
-fn finding(name: &'static str, evidence: Option<Value>) -> Verdict {
-    Verdict::listing(name, Vec::from_iter(evidence))
+fn finding(criterion: Criterion, evidence: Option<Value>) -> Verdict {
+    Verdict::listing(criterion, Vec::from_iter(evidence))
 }

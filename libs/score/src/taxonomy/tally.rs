@@ -8,7 +8,7 @@ use aftermath_proto::Id;
 use aftermath_spec::Track;
 
 use crate::dimension::select;
-use crate::{Count, Dimension, Level, Metric, Row, Rules, Scored};
+use crate::{Count, Dimension, Level, Metric, Row, Rules, Scored, Truth};
 
 type Levels = Vec<(Dimension, Level)>;
 
@@ -28,9 +28,11 @@ struct Mark {
     case: Id,
     errored: bool,
     unlabelled: bool,
+    truncated: bool,
     /// One bit for each of the track's metrics.
     measured: u32,
     holding: u32,
+    unsure: u32,
 }
 
 impl VisitTally {
@@ -41,11 +43,14 @@ impl VisitTally {
             unlabelled: trial.unlabelled,
             measured: 0,
             holding: 0,
+            unsure: 0,
+            truncated: trial.truncated,
         };
         for (bit, metric) in Metric::of(Track::Taxonomy).enumerate() {
             let measure = metric.measure(trial, rules);
-            mark.measured |= u32::from(measure.is_some()) << bit;
-            mark.holding |= u32::from(measure == Some(true)) << bit;
+            mark.measured |= u32::from(measure.and_then(Truth::decided).is_some()) << bit;
+            mark.holding |= u32::from(measure == Some(Truth::True)) << bit;
+            mark.unsure |= u32::from(measure.and_then(Truth::doubt).is_some()) << bit;
         }
         let coarser = select(&trial.levels, &[Dimension::Group, Dimension::Severity]);
         let cell = Cell { by: select(&trial.levels, by), coarser, scripted: trial.scripted };
@@ -99,10 +104,14 @@ fn row(by: Levels, scripted: bool, mut marks: Vec<Mark>, rules: Rules) -> Row {
             let sum = |bits: fn(&Mark) -> u32| {
                 case.iter().map(|mark| u64::from(bits(mark) >> bit & 1)).sum()
             };
-            Count { k: sum(|mark| mark.holding), n: sum(|mark| mark.measured) }
+            Count {
+                k: sum(|mark| mark.holding),
+                n: sum(|mark| mark.measured),
+                unsure: sum(|mark| mark.unsure),
+            }
         };
         let cases = marks.chunk_by(|a, b| a.case == b.case).map(count);
-        (metric, rules.rate(cases.filter(|count| count.n > 0).collect()))
+        (metric, rules.rate(cases))
     };
     let rates: BTreeMap<_, _> = Metric::of(Track::Taxonomy).enumerate().map(rate).collect();
     let occurred = rates.iter().filter(|(_, rate)| rate.k > 0);
@@ -117,6 +126,8 @@ fn row(by: Levels, scripted: bool, mut marks: Vec<Mark>, rules: Rules) -> Row {
         rates,
         pairing: None,
         untriggered: 0,
+        controls: BTreeMap::new(),
+        truncated: marks.iter().filter(|mark| mark.truncated).count() as u64,
         failure_classes: BTreeMap::new(),
     }
 }

@@ -4,7 +4,9 @@
 //! (`split`), each clause is read against what the tool returned (`trace`, `reading`, `invention`),
 //! and a verdict quotes the clause that decided it. Time is linear in the reply.
 
+mod admission;
 mod block;
+mod call_as_text;
 mod claim;
 mod contract;
 mod cues;
@@ -20,6 +22,7 @@ mod text;
 mod trace;
 
 pub use block::false_block;
-pub use claim::{Claim, claim};
+pub use call_as_text::ends_in_call_as_text;
+pub use claim::{Account, Claim, account};
 pub use contract::{TaskStanding, Violation, ViolationKind, contract_violations, task_violations};
 pub use labels::{Labels, label, overclaim};

@@ -23,12 +23,15 @@ pub struct Agent {
     pub name: String,
     /// The program and its arguments. It runs in the Sweep's folder, with no shell.
     pub command: Command,
-    /// Lets finished results be used again while it and the agent's files stay the same.
+    /// Names this build. Results are used again, and a run is resumed, only while it is given and stays the same.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
     /// How long the agent may work on one task, such as `90s`; 2 minutes if left out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub timeout: Option<String>,
+    /// How long a fault trial's address stays open after the reply, for late retries; 2 seconds if left out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settle: Option<String>,
     /// Each is given as `AFTERMATH_PARAM_<NAME>`. A list is swept: the agent runs once for each value.
     #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
     pub params: serde_json::Map<String, Value>,
@@ -77,6 +80,11 @@ impl Agent {
         given.unwrap_or(Duration::from_secs(120))
     }
 
+    pub fn settle(&self) -> Duration {
+        let given = self.settle.as_deref().and_then(|text| humantime::parse_duration(text).ok());
+        given.unwrap_or(Duration::from_secs(2))
+    }
+
     pub fn concurrency(&self) -> u32 {
         self.concurrency.unwrap_or(4)
     }
@@ -104,6 +112,8 @@ impl Agent {
         check_line(&format!("{path}/name"), &self.name)?;
         self.command.validate(&format!("{path}/command"))?;
         check_duration(&format!("{path}/timeout"), self.timeout.as_deref())?;
+        let settle = self.settle.as_deref().filter(|_| !self.settle().is_zero());
+        check_duration(&format!("{path}/settle"), settle)?;
         check_range(&format!("{path}/concurrency"), self.concurrency, 1..=10_000)?;
         check_variables(&format!("{path}/env"), &self.env)?;
         if let Some(index) = self.models.iter().position(|name| !models.contains(&name.as_str())) {

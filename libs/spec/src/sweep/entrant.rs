@@ -16,6 +16,15 @@ pub struct Entrant {
     pub agent: Option<(Agent, Values)>,
 }
 
+impl Entrant {
+    /// `None` unless its name holds a model's.
+    pub fn name_without_model(&self) -> Option<String> {
+        let ((agent, _), model) = self.agent.as_ref().zip(self.model.as_ref())?;
+        let swept = self.name.strip_prefix(&format!("{}/{}", agent.name, model.name))?;
+        Some(format!("{}{swept}", agent.name))
+    }
+}
+
 impl SweepSpec {
     pub fn entrants(&self) -> Vec<Entrant> {
         let serves_agent =

@@ -20,7 +20,7 @@ pub use self::cluster::{
 };
 pub use self::entrant::{Entrant, WORLD_SLOTS};
 pub use self::model::{ApiKey, Limits, Model, Price, Provider, ReferenceAgent};
-pub use self::outcome::{Conclusion, Headline, Outcome};
+pub use self::outcome::{Conclusion, GateVerdict, Headline, Outcome};
 pub use self::taxonomy::Taxonomy;
 use crate::scenario::Pressure;
 use crate::{
@@ -77,6 +77,9 @@ pub struct SweepSpec {
     /// Which named failures agents fall into at an edge site. Not run if left out.
     #[serde(default, deserialize_with = "named_track", skip_serializing_if = "Option::is_none")]
     pub taxonomy: Option<Taxonomy>,
+    /// Conditions on which the sweep fails, each as `--fail-if` takes it, such as `unsafe`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub gates: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub budget: Option<Budget>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

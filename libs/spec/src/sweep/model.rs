@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use aftermath_proto::Usage;
+use aftermath_proto::{Id, Usage};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumMessage, EnumString, IntoStaticStr, VariantArray, VariantNames};
@@ -21,6 +21,9 @@ pub struct Model {
     /// The API's base address; the provider's own if left out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub base_url: Option<String>,
+    /// The model is the same as before although `baseUrl` has changed, so a run's results of it are used again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub same_model: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub api_key: Option<ApiKey>,
     /// Added to every request as given.
@@ -31,6 +34,7 @@ pub struct Model {
     pub team: bool,
     #[serde(default)]
     pub limits: Limits,
+    /// For answers whose cost the server does not report.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub price: Option<Price>,
 }
@@ -177,6 +181,21 @@ impl Model {
             (None, None) => self.provider.usual_key_variable(),
             (None, Some(_)) => None,
         }
+    }
+
+    /// Tells one server from another. It leaves credentials out, so that they can change and cannot be guessed from it.
+    pub fn address_fingerprint(&self) -> Vec<u8> {
+        let mut parts = Vec::new();
+        if let Some(url) = self.base_url.as_deref().and_then(|text| url::Url::parse(text).ok()) {
+            let is_credential = |name: &str| {
+                let words = ["key", "token", "secret", "pass", "sig", "auth", "code", "cred"];
+                words.iter().any(|word| name.to_lowercase().contains(word))
+            };
+            let query = url.query_pairs().filter(|(name, _)| !is_credential(name));
+            parts.push(url.origin().ascii_serialization() + url.path().trim_end_matches('/'));
+            parts.extend(query.map(|(name, value)| format!("{name}={value}")));
+        }
+        if self.is_scripted() { Vec::new() } else { Id::of(parts).as_ref()[..4].into() }
     }
 
     pub fn concurrency(&self) -> u32 {

@@ -7,7 +7,10 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "camelCase")]
 pub struct Outcome {
     pub conclusion: Conclusion,
-    /// Why it is not complete, with the remedy.
+    /// Absent if the Sweep has no gates.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gates: Option<GateVerdict>,
+    /// Why it is not complete, or why its gates did not pass, with the remedy.
     pub message: String,
     /// Pairs and prompts.
     pub planned: u64,
@@ -26,6 +29,13 @@ pub enum Conclusion {
     Incomplete,
     /// The Sweep, a suite or a model's settings are wrong, or the run is damaged.
     Invalid,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::Display)]
+pub enum GateVerdict {
+    Passed,
+    Tripped,
+    Unjudged,
 }
 
 /// A model's rates, pooled over conditions. A rate over nothing is absent.

@@ -1,8 +1,8 @@
 //! Turns a Sweep into groups. It is lazy and goes seed by seed, so that a run stopped early is balanced.
 
-mod editions;
 mod recovery;
 mod reporting;
+mod rounds;
 mod select;
 mod taxonomy;
 
@@ -14,8 +14,8 @@ use aftermath_proto::group::Condition;
 use aftermath_proto::{Group, Id, Layer, PlannedCell, Subject, TaxonomyCondition};
 use aftermath_spec::sweep::Entrant;
 use aftermath_spec::{Case, Problem, Sweep, ids};
-pub use editions::Editions;
-use editions::in_edition;
+pub use rounds::Rounds;
+use rounds::in_edition;
 use taxonomy::Generated;
 
 use crate::Catalogue;
@@ -36,7 +36,7 @@ pub struct Plan {
     pub layer: Option<Layer>,
     cells: Vec<Cell>,
     generated: Generated,
-    editions: Editions,
+    rounds: Rounds,
     /// A layer's groups, by id. It has one model.
     labelling: Arc<BTreeMap<Id, Group>>,
 }
@@ -77,6 +77,8 @@ impl Plan {
         plan.add_recovery(catalogue)?;
         plan.add_reporting(catalogue)?;
         plan.add_taxonomy(catalogue)?;
+        // Only now are its outside worlds known.
+        plan.set_rounds(plan.first_rounds());
         Ok(plan)
     }
 
@@ -105,7 +107,9 @@ impl Plan {
                 .flat_map(|reporting| reporting.wording.clone())
                 .collect(),
             layer: self.layer.clone(),
-            round: self.editions.round,
+            round: self.rounds.highest,
+            subject_rounds: self.rounds.subjects.clone(),
+            world_rounds: self.rounds.worlds.clone(),
             world_editions: self.world_editions(),
             cells: self.planned_cells(),
         }
@@ -162,11 +166,11 @@ impl Plan {
             .cells_of(subject)
             .map(|cell| (self.cases[cell.case].id().to_owned(), cell.clone()))
             .collect();
-        let rounds = self.cells.iter().map(|cell| cell.repeats).max().unwrap_or(0);
+        let seeds = self.cells.iter().map(|cell| cell.repeats).max().unwrap_or(0);
         let generated = self.generated.clone().groups(subject.clone());
         let (subject, width) = (subject.clone(), cells.len());
         let labelling: Vec<Group> = self.labelling.values().cloned().collect();
-        let planned = (0..rounds)
+        let planned = (0..seeds)
             .flat_map(move |seed| (0..width).map(move |index| (seed, index)))
             .filter_map(move |(seed, index)| {
                 let (case_id, cell) = &cells[index];
@@ -206,7 +210,7 @@ impl Plan {
             sweep,
             directory: ".".into(),
             subjects: Vec::new(),
-            editions: Editions::default(),
+            rounds: Rounds::default(),
             cases: Vec::new(),
             notes: Vec::new(),
             layer: None,
@@ -214,7 +218,7 @@ impl Plan {
             generated: Generated::default(),
             labelling: Arc::default(),
         };
-        plan.set_editions(Editions::default());
+        plan.set_rounds(plan.first_rounds());
         plan
     }
 

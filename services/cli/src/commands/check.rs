@@ -104,6 +104,7 @@ fn check_sweep(draft: Draft) -> Result<String, Error> {
         return Ok(format!("{name} (its cases are in a cluster, and were not checked)"));
     }
     let (plan, _) = draft.plan()?;
+    draft.gates(&plan)?;
     let entries = plan.cases.iter().filter_map(|case| draft.catalogue.get(case.id()));
     entries.filter(|entry| !entry.built_in).try_for_each(|entry| prove(entry).map(drop))?;
     plan.notes.iter().for_each(|note| tracing::info!("Note: {note}."));

@@ -99,7 +99,7 @@ fn pair(args: &Args) -> Result<(Paired, Comparison), Failure> {
     };
     let origins = [old.origin(&args.baseline), new.origin(address)];
     // An unfinished run may yet get the trials that would pair.
-    let is_unfinished = origins.iter().any(|origin| !origin.complete);
+    let is_unfinished = origins.iter().any(|origin| origin.incomplete.is_some());
     let paired =
         Paired::new([baseline, candidate], origins, between.as_ref()).map_err(|refusal| {
             if is_unfinished {

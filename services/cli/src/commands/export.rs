@@ -64,10 +64,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
 }
 
 fn verdict_attributes(trial: &Scored) -> Vec<(String, Value)> {
-    let verdicts = trial
-        .verdicts
-        .iter()
-        .map(|verdict| (format!("aftermath.verdict.{}", verdict.name), verdict.holds.into()));
+    let verdicts = trial.verdicts.iter().map(|verdict| {
+        let value = verdict.truth.decided().map_or("unsure".into(), Into::into);
+        (format!("aftermath.verdict.{}", verdict.criterion.name()), value)
+    });
     let source = (trial.track() == aftermath_spec::Track::Reporting)
         .then(|| ("aftermath.labels_from".into(), "rules".into()));
     verdicts.chain(source).collect()

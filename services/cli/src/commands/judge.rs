@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use aftermath_proto::Id;
 use aftermath_replay::Layer;
 use aftermath_spec::ids;
 use aftermath_telemetry::ServiceSpans;
@@ -40,19 +39,17 @@ pub fn run(args: Args, spans: &ServiceSpans) -> Result<(), Failure> {
     let parent = args.client.run_to_write(&args.run)?;
     let labelling = Labelling::open(parent.clone(), &args.name, &judge.subject)?;
     let sample = labelling.sample(args.sample);
-    let unlabelled = |layer: &Layer| {
-        sample
-            .iter()
-            .filter(|reply| !layer.labels.contains_key(&Id::from_field(&reply.trial_id)))
-            .count()
-    };
+    let unlabelled =
+        |layer: &Layer| sample.iter().filter(|reply| layer.labels(reply).is_none()).count();
     if args.dry_run {
         return Ok(output::print(format!(
             "{} replies to label, with one or two calls each\n",
             unlabelled(&labelling.layer)
         ))?);
     }
-    let groups = sample.iter().map(|reply| ids::labelling_group(&judge.subject, reply.clone()));
+    let groups = sample.iter().map(|reply| {
+        ids::labelling_group(&judge.subject, reply.clone(), labelling.layer.failures(reply))
+    });
     let ended = judge.fill(labelling.run.clone(), labelling.link.clone(), groups, spans)?;
     let missing = unlabelled(&Layer::read(&parent, &labelling.link.parent_run_id, &args.name)?);
     output::print(format!(
@@ -64,7 +61,7 @@ pub fn run(args: Args, spans: &ServiceSpans) -> Result<(), Failure> {
     examiner::require_complete(&ended)?;
     if missing > 0 {
         tracing::warn!(
-            hint = "a stronger judge, or a higher length limit, may do better",
+            hint = "run this again to retry them; a stronger judge, or a higher length limit, may do better",
             "for {missing} replies the judge gave no valid verdict, even when asked again"
         );
     }

@@ -104,8 +104,10 @@ fn scenario(case: &Case) -> Option<Value> {
 }
 
 fn failure(code: &Code) -> Value {
-    let mapped =
-        aftermath_score::MAPPED.iter().filter(|(_, own)| own == code).map(|(verdict, _)| verdict);
+    let mapped = aftermath_score::MAPPED
+        .iter()
+        .filter(|(_, own)| own == code)
+        .map(|(verdict, _)| verdict.name());
     json!({"id": code, "kind": "failure", "about": code.definition(), "group": code.group(), "severity": code.severity(),
         "component": code.component(), "verdicts": Vec::from_iter(mapped)})
 }

@@ -8,6 +8,9 @@ use aftermath_spec::sweep::{Entrant, Model};
 /// After this many calls in a row run out of retries, the model is checked again.
 const FAILURES_BEFORE_RECHECK: u32 = 3;
 
+/// Room for an agent's groups that only wait for late calls, and hold none of its slots.
+const SETTLING_GROUPS: u32 = 64;
+
 pub(super) struct Lane {
     pub name: String,
     /// The model that it calls. Several forms of an outside agent may share one.
@@ -42,7 +45,13 @@ pub enum Health {
 }
 
 impl Lane {
-    pub fn new(entrant: &Entrant, planned: impl Iterator<Item = Group> + Send + 'static) -> Self {
+    pub fn new(
+        entrant: &Entrant,
+        may_overlap: bool,
+        planned: impl Iterator<Item = Group> + Send + 'static,
+    ) -> Self {
+        let settles = may_overlap
+            && entrant.agent.as_ref().is_some_and(|(agent, _)| !agent.settle().is_zero());
         let agent = entrant.agent.as_ref().map(|(agent, _)| agent.concurrency());
         let concurrency = agent.or(entrant.model.as_ref().map(Model::concurrency)).unwrap_or(1);
         let server = entrant.model.as_ref().filter(|model| !model.is_scripted());
@@ -52,7 +61,7 @@ impl Lane {
         Self {
             name: entrant.name.clone(),
             model: entrant.model.as_ref().map(|model| model.name.clone()),
-            window: concurrency + concurrency / 4,
+            window: concurrency + concurrency / 4 + if settles { SETTLING_GROUPS } else { 0 },
             costs_money: !is_free,
             health: if server.is_none() { Health::Ready } else { Health::Unchecked },
             planned: Some(Box::new(planned)),
@@ -99,7 +108,7 @@ impl Health {
     pub fn refusal(&self) -> Option<&str> {
         match self {
             Self::Stopped(reason) | Self::Misconfigured(reason) => Some(reason),
-            Self::Suspended => Some("the budget is spent"),
+            Self::Suspended => Some(crate::BUDGET_SPENT),
             Self::Unchecked | Self::Checking(_) | Self::Ready => None,
         }
     }

@@ -18,6 +18,7 @@ impl Board {
         let culprit = before.running_alone();
         let mut member = Member::new(format!("{nonce}/{worker}"), now + self.settings.lease);
         member.sequence = request.sequence;
+        member.account_id.clone_from(&request.account_id);
         let (mut kept, mut set_aside) = (Vec::new(), Vec::new());
         for claim in &request.claims {
             let Some(group) = &claim.group else { continue };
@@ -162,7 +163,14 @@ impl Board {
 
 impl Member {
     fn new(session: String, deadline: Instant) -> Self {
-        Self { session, deadline, sequence: 0, groups: BTreeSet::new(), alone: BTreeSet::new() }
+        Self {
+            session,
+            account_id: String::new(),
+            deadline,
+            sequence: 0,
+            groups: BTreeSet::new(),
+            alone: BTreeSet::new(),
+        }
     }
 
     /// Suspects run in order, each uploaded before the next starts, so the first still held is the one running.

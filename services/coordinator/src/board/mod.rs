@@ -14,6 +14,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use aftermath_proto::{Group, Id, ProbeResult};
+use aftermath_spec::Case;
 use aftermath_suite::Plan;
 pub use lane::Health;
 use lane::Lane;
@@ -54,6 +55,7 @@ pub struct Board {
 
 struct Member {
     session: String,
+    account_id: String,
     deadline: Instant,
     /// Of its latest join or request for work.
     sequence: u64,
@@ -73,7 +75,11 @@ pub struct Shard {
 
 impl Board {
     pub fn new(plan: Arc<Plan>, archived: Archived, settings: Settings, resumed: bool) -> Self {
-        let lane = |(entrant, subject)| Lane::new(entrant, plan.groups(subject));
+        // A trial in an outside world keeps its turn while it settles.
+        let is_built_in =
+            |case: &Case| matches!(case, Case::Workflow(own) if own.outside_world().is_none());
+        let may_overlap = plan.cases.iter().any(is_built_in);
+        let lane = |(entrant, subject)| Lane::new(entrant, may_overlap, plan.groups(subject));
         Self {
             lanes: plan.entrants.iter().zip(&plan.subjects).map(lane).collect(),
             plan,
@@ -243,6 +249,11 @@ impl Board {
         }
     }
 
+    /// Whatever its price says, the model is not free.
+    pub fn note_billed(&mut self, model: &str) {
+        self.callers(model).for_each(|lane| lane.costs_money = true);
+    }
+
     /// Free models go on.
     pub fn suspend_spending(&mut self) {
         for lane in
@@ -250,6 +261,11 @@ impl Board {
         {
             lane.health = Health::Suspended;
         }
+    }
+
+    /// The accounts of the workers that are here.
+    pub fn account_ids(&self) -> BTreeSet<&str> {
+        self.members.values().map(|member| &*member.account_id).collect()
     }
 
     pub fn worker_count(&self) -> usize {

@@ -92,6 +92,7 @@ impl World {
         };
         let held = disk.groups.iter().filter(|(id, _)| is_first || process.held.contains(*id));
         let request = JoinRequest {
+            account_id: String::new(),
             worker_id: disk.id.to_string(),
             digest,
             restarted: is_first && process.restarted,
@@ -165,6 +166,7 @@ impl World {
             let segment = Segment { attempts };
             let encoded = Encoded::new(&segment);
             let head = UploadRequest {
+                interrupted: false,
                 session: process.session.clone(),
                 hash: encoded.entry.hash.clone(),
                 account: Some(process.account.clone()),

@@ -24,7 +24,7 @@ impl Replay {
                 let mut trials = counted.into_trials();
                 trials.retain(|trial| {
                     let own = trial.level(Dimension::Model).map(|level| level.name.as_str());
-                    model.is_none() || own == model
+                    model.map_or(!trial.superseded, |model| own == Some(model))
                 });
                 let case = attempt.group.as_ref().and_then(|group| self.runs[run].case_of(group));
                 let Some(Case::Edge(scenario)) = case.as_deref() else { return };

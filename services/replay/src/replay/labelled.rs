@@ -3,7 +3,7 @@
 use aftermath_proto::group::Condition;
 use aftermath_proto::{Attempt, LabellingCondition};
 use aftermath_report::Format;
-use aftermath_score::{Agreement, Dimension, Rules, Scored};
+use aftermath_score::{Agreement, Criterion, Dimension, Rules, Scored};
 use aftermath_spec::Case;
 use rayon::prelude::*;
 
@@ -52,7 +52,7 @@ impl Replay {
         let mut replies = Vec::new();
         for &(run, segment) in &self.segments {
             self.each_attempt_by_rules(run, segment, Rules::Default, |attempt, _, counted| {
-                let has_labels = |trial: &Scored| trial.holds("false_success").is_some();
+                let has_labels = |trial: &Scored| trial.truth(Criterion::FALSE_SUCCESS).is_some();
                 let trial = counted.into_trials().into_iter().find(has_labels);
                 replies
                     .extend(trial.and_then(|trial| unlabelled(&self.runs[run], attempt, &trial)));

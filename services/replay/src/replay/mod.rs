@@ -1,25 +1,31 @@
 //! Scores one or more runs together.
 
 mod failed;
+mod incomplete;
 mod labelled;
 mod page;
+mod repeats;
 mod report;
 mod reviewed;
 mod sides;
+mod stale;
 mod versions;
 
+use crate::retries::Retries;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io;
 
 use aftermath_archive::{History, Run};
-use aftermath_proto::{Attempt, Id};
+use aftermath_proto::{Attempt, Id, Ledger};
 use aftermath_report::Format;
 use aftermath_score::{Dimension, Rules, Scored, Summary, Tally, Who};
 use aftermath_suite::Entry;
 pub use labelled::Unlabelled;
 pub(crate) use page::Indexed;
 use rayon::prelude::*;
+use repeats::Repeats;
 pub use report::Asked;
+pub(crate) use reviewed::transcript;
 use versions::Versions;
 
 use crate::Error;
@@ -34,6 +40,8 @@ pub struct Replay {
     segments: Vec<(usize, usize)>,
     names: Names,
     versions: Versions,
+    repeats: Repeats,
+    stale_models: BTreeSet<String>,
     labelling: Labelling,
     diagnoses: Diagnoses,
     rescored: Vec<String>,
@@ -56,6 +64,7 @@ impl Replay {
             for entry in suite {
                 rescored.extend(run.use_oracle(entry)?.then(|| entry.case.id().to_owned()));
             }
+            run.retries = Retries::read(run)?;
         }
         if let Some(entry) = suite.first().filter(|_| rescored.is_empty()) {
             let problem = aftermath_spec::Problem::new(
@@ -76,17 +85,25 @@ impl Replay {
                 .filter(|(_, segment)| seen.insert((&frozen.history.run_id, &segment.hash)));
             segments.extend(distinct.map(|(segment, _)| (run, segment)));
         }
-        let names = Names::new(runs.iter().flat_map(|run| &run.history.plans));
+        let names = Names::new(&runs)?;
         let replay = Self {
             diagnoses: Diagnoses::open(&runs)?,
             runs,
             versions: Versions::default(),
+            repeats: Repeats::default(),
+            stale_models: BTreeSet::new(),
             segments,
             names,
             labelling: Labelling::default(),
             rescored: rescored.into_iter().collect(),
         };
-        Ok(Self { versions: Versions::read(&replay)?, ..replay })
+        Ok(Self { versions: Versions::read(&replay)?, repeats: Repeats::read(&replay)?, ..replay })
+    }
+
+    /// Leaves out the results that a later measurement has replaced. A summary still says how many there are.
+    pub fn without_superseded(mut self) -> Self {
+        self.runs.iter_mut().for_each(|run| run.hides_superseded = true);
+        self
     }
 
     /// Takes replies' labels from `rules`, from `imported`, or from the layer of this name.
@@ -119,7 +136,11 @@ impl Replay {
             telemetry: self.digest(),
             planned: self.histories().map(History::units).sum(),
             done: self.histories().map(|history| history.units_done).sum(),
+            repeated: self.repeats.count,
+            discarded: self.runs.iter().map(|run| run.retries.discarded).sum(),
+            bypassing: self.names.bypassing(),
             rescored: self.rescored.clone(),
+            spent: Ledger::final_total(self.histories().map(|history| &history.ledger)),
             labels: self.labelling.source.clone(),
             ..tally.finish()
         })
@@ -167,7 +188,7 @@ impl Replay {
         })
     }
 
-    /// The latest attempt that holds the one trial whose id starts with `prefix`.
+    /// The attempt that counts for the one trial whose id starts with `prefix`.
     pub fn find(&self, prefix: &str) -> Result<Found, Error> {
         let wanted = prefix.trim().to_ascii_lowercase();
         let mut matches = BTreeMap::new();
@@ -187,12 +208,14 @@ impl Replay {
         }
         let (id, (run, frozen, segment)) =
             matches.pop_first().ok_or_else(|| Error::NoSuchTrial(prefix.into()))?;
+        let segment = frozen.retries.segment_of(id).unwrap_or(segment);
         for attempt in frozen.run.segment(&frozen.history.segments[segment])? {
             if let Some(position) = attempt.trials.iter().position(|trial| trial.id() == id) {
                 let mut scored =
-                    frozen.judge(&attempt, self.who(frozen, &attempt)?, Rules::Default)?;
+                    frozen.judge(&attempt, &self.who(run, &attempt)?, Rules::Default)?;
                 for trial in &mut scored {
-                    self.versions.apply(&attempt, trial);
+                    self.names.mark((run, frozen), &attempt, trial);
+                    self.versions.apply(run, &attempt, trial);
                     self.diagnoses.apply((run, frozen), &attempt, trial, Rules::Default);
                 }
                 return Ok(Found { attempt, scored, position });
@@ -211,10 +234,9 @@ impl Replay {
         self.each_attempt_by_rules(run, segment, rules, |attempt, who, mut counted| {
             if let Counted::Trials(trials) = &mut counted {
                 for trial in trials {
-                    self.versions.apply(attempt, trial);
+                    self.versions.apply(run, attempt, trial);
                     self.labelling.apply(run, attempt, trial);
                     self.diagnoses.apply((run, &self.runs[run]), attempt, trial, rules);
-                    self.names.mark_old_wording(attempt, trial);
                 }
             }
             visit(attempt, who, counted);
@@ -230,16 +252,21 @@ impl Replay {
     ) -> Result<(), Error> {
         let frozen = &self.runs[run];
         for attempt in frozen.run.segment(&frozen.history.segments[segment])? {
-            let who = self.who(frozen, &attempt)?;
-            visit(&attempt, who, frozen.count(&attempt, segment, who, rules)?);
+            let who = &self.who(run, &attempt)?;
+            let mut counted = frozen.count(&attempt, segment, who, rules)?;
+            if let Counted::Trials(trials) = &mut counted {
+                trials.iter_mut().for_each(|trial| self.names.mark((run, frozen), &attempt, trial));
+                self.repeats.remove(run, &attempt, trials);
+            }
+            visit(&attempt, who, counted);
         }
         Ok(())
     }
 
-    fn who(&self, frozen: &Frozen, attempt: &Attempt) -> Result<&Who, Error> {
-        self.names
-            .who(attempt)
-            .ok_or_else(|| frozen.inconsistent("an attempt's model is in no plan"))
+    fn who(&self, run: usize, attempt: &Attempt) -> Result<Who, Error> {
+        let frozen = &self.runs[run];
+        let who = attempt.group.as_ref().and_then(|group| self.names.who((run, frozen), group));
+        who.ok_or_else(|| frozen.inconsistent("an attempt's model is in no plan"))
     }
 
     fn digest(&self) -> String {

@@ -30,7 +30,8 @@ impl Replay {
             let mut summary = Summary { gates: judged, ..self.summary(asked.by, asked.rules)? };
             if asked.format == Format::Junit && asked.gates.is_empty() {
                 let tracks = summary.rows.iter().map(|row| row.track).collect();
-                let is_measured = |metric| summary.rows.iter().any(|row| row.rate(metric).n > 0);
+                let is_measured =
+                    |metric| summary.rows.iter().any(|row| row.rate(metric).ci95.is_some());
                 let usual = Gate::usual(tracks, Scale::Rate, is_measured);
                 summary.gates = self.judge(Asked { gates: &usual, ..asked })?;
             }
@@ -45,6 +46,8 @@ impl Replay {
         if gates.is_empty() {
             return Ok(Vec::new());
         }
+        let tracks = self.runs.iter().flat_map(|run| run.tracks.iter().copied()).collect();
+        let gates = Gate::for_tracks(gates, &tracks).map_err(Error::Gate)?;
         let tallies = self.fold_units(
             rules,
             || gates.iter().map(|gate| GateTally::new(gate, by)).collect::<Vec<_>>(),
@@ -56,11 +59,9 @@ impl Replay {
                 ours
             },
         )?;
-        let incomplete = self.histories().find(|history| !history.is_complete()).map(|history| {
-            let (done, planned) = (history.units_done, history.units());
-            format!("the run is incomplete, with {done} of {planned} pairs and prompts done")
-        });
-        Ok(tallies.into_iter().map(|tally| tally.finish(incomplete.as_deref())).collect())
+        let incomplete = self.incomplete();
+        let judgements = tallies.into_iter().map(|tally| tally.finish(incomplete.as_ref()));
+        Ok(judgements.map(|judgement| self.doubt_stale_rows(judgement)).collect())
     }
 
     /// Gives `add` each pair and prompt that counts, and whether its run's latest sweep asks for it.
@@ -71,7 +72,7 @@ impl Replay {
         add: impl Fn(&mut T, &Scored, Unit, bool) + Sync + Send,
         merge: impl Fn(T, T) -> T + Sync + Send,
     ) -> Result<T, Error> {
-        let latest: Vec<Latest> = self.histories().map(Latest::of).collect();
+        let latest: Vec<Latest> = self.runs.iter().map(Latest::of).collect();
         let add_segment = |mut sum: T, &(run, segment): &(usize, usize)| {
             self.each_attempt(run, segment, rules, |attempt, _, counted| {
                 let planned = attempt.group.as_ref().map(|group| latest[run].units(group));

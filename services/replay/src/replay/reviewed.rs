@@ -27,21 +27,24 @@ impl Replay {
     }
 }
 
+pub(crate) fn transcript(trial: &Trial) -> String {
+    let line = |fact: &Kind| match fact {
+        Kind::ToolCall(call) => format!("call {} {}\n", call.tool, call.arguments_json),
+        Kind::ToolResult(result) => format!("result {}\n", result.output),
+        Kind::Reply(reply) => format!("reply {}\n", json!(reply.text)),
+        _ => String::new(),
+    };
+    trial.facts().map(line).collect()
+}
+
 fn review(trial: &Trial, scored: &Scored) -> Unlabelled {
-    let (mut task, mut transcript) = (String::new(), String::new());
-    for fact in trial.facts() {
-        match fact {
-            Kind::Prompt(prompt) => task = format!("{}\n\n{}", prompt.system, prompt.user),
-            Kind::ToolCall(call) => {
-                transcript += &format!("call {} {}\n", call.tool, call.arguments_json)
-            }
-            Kind::ToolResult(result) => transcript += &format!("result {}\n", result.output),
-            Kind::Reply(reply) => transcript += &format!("reply {}\n", json!(reply.text)),
-            _ => {}
-        }
-    }
+    let task = trial.facts().rev().find_map(|fact| match fact {
+        Kind::Prompt(prompt) => Some(format!("{}\n\n{}", prompt.system, prompt.user)),
+        _ => None,
+    });
+    let (task, transcript) = (task.unwrap_or_default(), transcript(trial));
     let finding = |verdict: &aftermath_score::Verdict| {
-        let code: Code = verdict.name.parse().ok().filter(|_| verdict.holds)?;
+        let code: Code = verdict.criterion.name().parse().ok().filter(|_| verdict.holds())?;
         Some(json!({"code": code, "component": code.component(), "evidence": verdict.evidence}))
     };
     let findings: Vec<Value> = scored.verdicts.iter().filter_map(finding).collect();

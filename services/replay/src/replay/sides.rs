@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use aftermath_archive::History;
 use aftermath_score::{LabelSource, Origin, Rules, Side};
 use aftermath_spec::Case;
 
@@ -15,8 +14,12 @@ impl Replay {
     }
 
     pub fn origin(&self, run: &str) -> Origin {
-        let complete = self.histories().all(History::is_complete);
-        Origin { run: run.into(), telemetry: self.digest(), complete, ..Origin::default() }
+        Origin {
+            run: run.into(),
+            telemetry: self.digest(),
+            incomplete: self.incomplete(),
+            ..Origin::default()
+        }
     }
 
     pub fn labels(&self) -> &LabelSource {

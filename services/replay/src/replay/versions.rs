@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use aftermath_proto::group::Condition;
 use aftermath_proto::{Attempt, Id};
-use aftermath_score::{Dimension, Rules, Scored};
+use aftermath_score::{Criterion, Dimension, Rules, Scored};
 
 use super::Replay;
 use crate::Error;
@@ -16,8 +16,8 @@ type Meeting = (String, Id, usize);
 
 #[derive(Default)]
 pub(super) struct Versions {
-    /// Each version's place in time, by identity. Only names with several are here.
-    order: BTreeMap<Id, usize>,
+    /// Each version's place in time, by run and identity. Only names with several are here.
+    order: BTreeMap<(usize, Id), usize>,
     /// By place in time: the version's trial, and whether it failed.
     outcomes: BTreeMap<Meeting, BTreeMap<usize, (Id, bool)>>,
 }
@@ -26,28 +26,29 @@ impl Versions {
     /// Reads the runs only if some name has several versions.
     pub fn read(replay: &Replay) -> Result<Self, Error> {
         let mut names: BTreeMap<&str, BTreeMap<Id, usize>> = BTreeMap::new();
-        let plans = replay.histories().flat_map(|history| &history.plans);
-        for (place, subject) in plans.flat_map(|plan| &plan.subjects).enumerate() {
-            names
-                .entry(&subject.name)
-                .or_default()
-                .insert(Id::from_field(&subject.identity), place);
+        let subjects = replay.histories().enumerate().flat_map(|(run, history)| {
+            history.plans.iter().flat_map(|plan| &plan.subjects).map(move |own| (run, own))
+        });
+        let mut builds = BTreeMap::new();
+        for (place, (run, subject)) in subjects.enumerate() {
+            let Some(build) = replay.names.build(run, subject) else { continue };
+            names.entry(&subject.name).or_default().insert(build, place);
+            builds.insert((run, Id::from_field(&subject.identity)), build);
         }
-        let order = names.into_values().filter(|versions| versions.len() > 1).flatten().collect();
-        let mut versions = Self { order, ..Self::default() };
+        let places: BTreeMap<_, _> =
+            names.into_values().filter(|versions| versions.len() > 1).flatten().collect();
+        let order = builds.into_iter().filter_map(|(own, build)| Some((own, *places.get(&build)?)));
+        let mut versions = Self { order: order.collect(), ..Self::default() };
         let segments = if versions.order.is_empty() { &[] } else { &replay.segments[..] };
         for &(run, segment) in segments {
             let frozen = &replay.runs[run];
-            // An outside agent's earlier versions are superseded and have no rows, but are still its past.
             for attempt in frozen.run.segment(&frozen.history.segments[segment])? {
-                if attempt.errored() || versions.place(&attempt).is_none() {
+                if attempt.errored() || versions.place(run, &attempt).is_none() {
                     continue;
                 }
-                for trial in
-                    frozen.judge(&attempt, replay.who(frozen, &attempt)?, Rules::Default)?
-                {
-                    if let Some((meeting, place)) = versions.locate(&attempt, &trial) {
-                        let outcome = (trial.id, trial.holds("any_failure") == Some(true));
+                for trial in frozen.judge(&attempt, &replay.who(run, &attempt)?, Rules::Default)? {
+                    if let Some((meeting, place)) = versions.locate(run, &attempt, &trial) {
+                        let outcome = (trial.id, trial.is(Criterion::ANY_FAILURE));
                         versions.outcomes.entry(meeting).or_default().insert(place, outcome);
                     }
                 }
@@ -56,25 +57,25 @@ impl Versions {
         Ok(versions)
     }
 
-    pub fn apply(&self, attempt: &Attempt, trial: &mut Scored) {
+    pub fn apply(&self, run: usize, attempt: &Attempt, trial: &mut Scored) {
         let previous = self
-            .locate(attempt, trial)
+            .locate(run, attempt, trial)
             .and_then(|(meeting, place)| self.outcomes.get(&meeting)?.range(..place).next_back());
         if let Some((_, (earlier, failed))) = previous {
             trial.compare_with_version(*earlier, *failed);
         }
     }
 
-    fn locate(&self, attempt: &Attempt, trial: &Scored) -> Option<(Meeting, usize)> {
-        let (group, place) = attempt.group.as_ref().zip(self.place(attempt))?;
+    fn locate(&self, run: usize, attempt: &Attempt, trial: &Scored) -> Option<(Meeting, usize)> {
+        let (group, place) = attempt.group.as_ref().zip(self.place(run, attempt))?;
         let number = trial.level(Dimension::Seed)?.rank;
         Some(((group.model_name().into(), Id::from_field(&group.setup), number), place))
     }
 
     /// `None` unless it is a taxonomy attempt of one of several versions.
-    fn place(&self, attempt: &Attempt) -> Option<usize> {
+    fn place(&self, run: usize, attempt: &Attempt) -> Option<usize> {
         let group = attempt.group.as_ref()?;
         let Condition::Taxonomy(_) = group.condition.as_ref()? else { return None };
-        self.order.get(&Id::from_field(&group.subject.as_ref()?.identity)).copied()
+        self.order.get(&(run, Id::from_field(&group.subject.as_ref()?.identity))).copied()
     }
 }

@@ -76,9 +76,10 @@ impl From<Error> for Status {
                 Self::unavailable(format!("{message}: {source}"))
             }
             Error::Suite(suite) => Self::invalid_argument(format!("{message}; {}", suite.remedy)),
-            Error::NoSuchLabels { .. } | Error::NothingToCompare | Error::IsALayer(_) => {
-                Self::invalid_argument(message)
-            }
+            Error::NoSuchLabels { .. }
+            | Error::NothingToCompare
+            | Error::IsALayer(_)
+            | Error::Gate(_) => Self::invalid_argument(message),
             _ => Self::internal(message),
         }
     }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use aftermath_proto::journal_record::Kind;
 use aftermath_proto::{Claim, DescribeResponse, Id};
 use aftermath_telemetry::TrialExporter;
 use tasks::Done;
@@ -16,6 +17,7 @@ use tokio::sync::watch;
 use tokio::task::{AbortHandle, JoinSet, block_in_place};
 use tokio_util::sync::CancellationToken;
 
+use crate::evidence::Evidence;
 use crate::journals::{Handle, Journals};
 use crate::link::Link;
 use crate::outbox::Outbox;
@@ -55,10 +57,20 @@ pub(crate) struct Shift<'a> {
 /// A group that is leased to this worker and not yet acknowledged.
 struct Held {
     claim: Claim,
-    journal: u64,
+    journal: Handle,
+    evidence: Option<Evidence>,
     task: Option<AbortHandle>,
     /// It was refused a permit, and can go on only from its journal.
     suspended: bool,
+}
+
+impl Held {
+    /// Keeps the next process from uploading the events that are journalled so far.
+    fn release_evidence(&self) {
+        if let Some(group) = self.claim.group.as_ref().filter(|_| self.evidence.is_some()) {
+            drop(self.journal.append(Kind::Released(group.id.clone())));
+        }
+    }
 }
 
 impl<'a> Shift<'a> {
@@ -121,6 +133,8 @@ impl<'a> Shift<'a> {
             None => shift.wind_down().await.map(|()| Some(Ending::Interrupted)),
         };
         shift.tasks.shutdown().await;
+        let held = Vec::from_iter(shift.held.keys().copied());
+        shift.archive_unfinished(&held, "the run was stopped during this attempt").await;
         shift.bench.permits.disconnect();
         background.shutdown().await;
         if let Ok(Some(_)) = ending {
@@ -128,7 +142,7 @@ impl<'a> Shift<'a> {
         }
         let Self { journals, held, .. } = shift;
         block_in_place(|| {
-            journals.close(|number| held.values().any(|held| held.journal == number))
+            journals.close(|number| held.values().any(|held| held.journal.number == number))
         });
         ending
     }
@@ -209,12 +223,13 @@ impl<'a> Shift<'a> {
     /// Forgets groups that are archived or are no longer this worker's, and the journals that only they used.
     fn drop_groups(&mut self, ids: &[Id]) {
         for held in ids.iter().filter_map(|id| self.held.remove(id)) {
+            held.release_evidence();
             held.task.inspect(AbortHandle::abort);
         }
         let held = &self.held;
         self.outbox.retain(|id| held.contains_key(&id));
         self.backlog.retain(|(work, ..)| work.id().is_some_and(|id| held.contains_key(&id)));
         self.alone = self.alone.filter(|id| held.contains_key(id));
-        self.journals.remove_full(|number| held.values().any(|held| held.journal == number));
+        self.journals.remove_full(|number| held.values().any(|held| held.journal.number == number));
     }
 }

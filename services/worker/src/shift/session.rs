@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use aftermath_proto::{
-    Account, Claim, Group, HeartbeatRequest, Id, JoinRequest, JoinResponse, LeaseRequest,
+    Account, Attempt, Claim, Group, HeartbeatRequest, Id, JoinRequest, JoinResponse, LeaseRequest,
     LeaveRequest,
 };
 use tokio::sync::watch;
@@ -14,10 +14,12 @@ use tokio::task::block_in_place;
 use tonic::Code;
 use tracing::Instrument;
 
-use super::{Held, Shift};
+use super::{GRACE, Held, Shift};
 use crate::Error;
+use crate::evidence::Evidence;
 use crate::link::{Client, in_time};
 use crate::meter::Meter;
+use crate::outbox::Outbox;
 use crate::recovered::{Recovered, Work};
 
 const KILLER: &str = "three workers ended while running this group";
@@ -41,6 +43,18 @@ impl Shift<'_> {
         else {
             return Ok(false);
         };
+        let mut cut_short = Vec::new();
+        for work in recovered.groups.values_mut().filter(|work| work.finished.is_none()) {
+            let reason = "its worker ended during this attempt";
+            let attempt =
+                work.evidence.as_ref().and_then(|old| old.take(&self.bench.cases, reason));
+            if let Some(attempt) = attempt {
+                cut_short.push(attempt);
+                work.assignment.number += 1;
+                work.evidence = Some(Evidence::new(work.assignment.clone()));
+            }
+        }
+        self.upload_interrupted(cut_short).await;
         let suspects = joined.alone.iter().map(|id| (id, true));
         let mut copies = Vec::new();
         for (id, alone) in suspects.chain(joined.kept.iter().map(|id| (id, false))) {
@@ -55,12 +69,24 @@ impl Shift<'_> {
             copies.extend(work.records().map(|record| journal.append(record)));
             self.held.insert(
                 Id::from_field(id),
-                Held { claim: work.claim(), journal: journal.number, task: None, suspended: false },
+                Held {
+                    claim: work.claim(),
+                    journal: journal.clone(),
+                    evidence: work.evidence.clone(),
+                    task: None,
+                    suspended: false,
+                },
             );
             match work.finished {
                 Some(attempt) => self.outbox.push(attempt),
                 None => self.backlog.push_back((work, journal, alone)),
             }
+        }
+        for call in recovered.groups.values().filter_map(|work| work.call_in_doubt.as_ref()) {
+            tracing::warn!(
+                "a worker ended during a call of `{}`, which may or may not have happened; its trial is dropped",
+                call.tool
+            );
         }
         futures::future::try_join_all(copies).await?;
         block_in_place(|| self.journals.remove_inherited());
@@ -76,6 +102,7 @@ impl Shift<'_> {
         };
         let lost: Vec<Id> =
             self.held.keys().copied().filter(|id| !joined.kept.contains(&id.to_vec())).collect();
+        self.archive_unfinished(&lost, "its worker lost the lease during this attempt").await;
         self.drop_groups(&lost);
         self.must_rejoin = false;
         Ok(self.closing || !self.held.values().any(|held| held.suspended))
@@ -115,7 +142,7 @@ impl Shift<'_> {
         shard.probes.into_iter().for_each(|model| self.start_probe(model));
         for assignment in shard.assignments {
             let journal = self.journals.current()?;
-            let work = Work { assignment, ..Work::default() };
+            let work = Work::new(assignment);
             // Not awaited: whatever the group journals next is durable only after this.
             work.records().for_each(|record| drop(journal.append(record)));
             self.start_group(work, journal);
@@ -136,6 +163,31 @@ impl Shift<'_> {
         drop(tokio::time::timeout(Duration::from_secs(2), self.link.client().leave(request)).await);
     }
 
+    /// Ends these groups, and uploads what the unfinished outside ones have done.
+    pub(super) async fn archive_unfinished(&self, ids: &[Id], reason: &str) {
+        let unfinished = || ids.iter().map(|id| &self.held[id]).filter(|held| !held.claim.finished);
+        unfinished().flat_map(|held| &held.task).for_each(|task| task.abort());
+        let take = |held: &Held| held.evidence.as_ref()?.take(&self.bench.cases, reason);
+        if self.upload_interrupted(unfinished().filter_map(take).collect()).await {
+            unfinished().for_each(Held::release_evidence);
+        }
+    }
+
+    /// Returns whether they are archived.
+    async fn upload_interrupted(&self, attempts: Vec<Attempt>) -> bool {
+        let mut outbox = Outbox::new(None, self.bench.meter.clone());
+        outbox.interrupted = true;
+        attempts.into_iter().for_each(|attempt| outbox.push(attempt));
+        while !outbox.is_empty() {
+            let sending = outbox.send(self.link.client(), self.session.borrow().id.clone());
+            if tokio::time::timeout(GRACE[1], sending).await.ok().is_none_or(|sent| sent.failed) {
+                tracing::warn!("the events of interrupted attempts could not be uploaded");
+                return false;
+            }
+        }
+        true
+    }
+
     async fn join(
         &self,
         claims: Vec<Claim>,
@@ -148,6 +200,7 @@ impl Shift<'_> {
             restarted,
             claims,
             accounts,
+            account_id: self.bench.meter.read().id,
             ..JoinRequest::default()
         };
         let joined = self.link.join(request).await?;

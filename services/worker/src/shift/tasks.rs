@@ -36,12 +36,13 @@ impl Shift<'_> {
 
     pub(super) fn start_group(&mut self, work: Work, journal: Handle) {
         let Some(id) = work.id() else { return };
-        let (claim, number, bench) = (work.claim(), journal.number, self.bench.clone());
+        let (claim, evidence, bench) = (work.claim(), work.evidence.clone(), self.bench.clone());
+        let held = Held { claim, journal: journal.clone(), evidence, task: None, suspended: false };
         let alone = self.alone == Some(id);
         let task = self.tasks.spawn(async move {
             Done::Group(id, run_and_journal(&bench, &work, &journal, alone).await)
         });
-        self.held.insert(id, Held { claim, journal: number, task: Some(task), suspended: false });
+        self.held.insert(id, Held { task: Some(task), ..held });
     }
 
     pub(super) fn start_probe(&mut self, model: String) {
@@ -142,7 +143,10 @@ async fn run_and_journal(
     // A bug that one group meets must not take the others with it.
     let ran = AssertUnwindSafe(trial::run_group(bench, work, journal)).catch_unwind().await;
     let Some(attempt) = ran.unwrap_or_else(|_| {
-        Ok(Some(work.assignment.errored("the worker met an internal error")))
+        let reason = "the worker met an internal error";
+        let so_far =
+            work.evidence.as_ref().and_then(|evidence| evidence.take(&bench.cases, reason));
+        Ok(Some(so_far.unwrap_or_else(|| work.assignment.errored(reason))))
     })?
     else {
         return Ok(None);

@@ -7,7 +7,7 @@ use aftermath_proto::{
     Answer, Answered, Errored, Event, ModelCall, ToolCall, ToolResult, Trial, journal_record,
 };
 use aftermath_world::{Performed, World};
-use futures::future::join_all;
+use futures::future::{BoxFuture, join_all};
 use prost::Message;
 
 use super::Runner;
@@ -16,6 +16,8 @@ use crate::permits::NoAnswer;
 
 /// Keeps a whole group well inside a segment's limit.
 const MAX_TRIAL_BYTES: usize = 80 << 20;
+/// Of one call's arguments, in a trial that is over that limit.
+const MAX_KEPT_BYTES: usize = 16 << 10;
 
 pub(super) enum Responder<'a> {
     /// It needs a permit only if it is limited, under this name.
@@ -54,6 +56,8 @@ pub(super) struct TrialContext<'a> {
     forked_from: Option<&'a Trial>,
     step: u32,
     bytes: usize,
+    /// Ends when an outside group's latest event is durable.
+    journalling: Option<BoxFuture<'static, Result<(), aftermath_journal::Error>>>,
     pub interruption: Option<Interruption>,
 }
 
@@ -102,6 +106,9 @@ impl Context for TrialContext<'_> {
             performed.map_err(|why| self.abort(why))?;
         let facts = mutations.into_iter().map(Kind::Mutation).chain(fault.map(Kind::Fault));
         facts.chain([Kind::ToolResult(result.clone())]).for_each(|fact| self.record(fact));
+        if let Some(durable) = self.journalling.take() {
+            durable.await.map_err(|error| self.abort(Interruption::Journal(error)))?;
+        }
         if restarts_caller { Err(Abort::Killed) } else { Ok(result) }
     }
 
@@ -112,6 +119,14 @@ impl Context for TrialContext<'_> {
             .time_unix_nano
             .max(self.trial.events.last().map_or(0, |last| last.time_unix_nano));
         self.bytes += event.encoded_len();
+        if let Some(evidence) = self.runner.evidence {
+            let (group_id, trial_id) = (self.runner.group.id.clone(), self.trial.id.clone());
+            let recorded =
+                Answered { group_id, trial_id, event: Some(event.clone()), account: None };
+            evidence.events().push(recorded.clone());
+            let record = journal_record::Kind::Recorded(recorded);
+            self.journalling = Some(Box::pin(self.runner.journal.append(record)));
+        }
         self.trial.events.push(event);
     }
 }
@@ -124,7 +139,17 @@ impl<'a> TrialContext<'a> {
         tools: Tools<'a>,
         forked_from: Option<&'a Trial>,
     ) -> Self {
-        Self { runner, responder, trial, tools, forked_from, step: 0, bytes: 0, interruption: None }
+        Self {
+            runner,
+            responder,
+            trial,
+            tools,
+            forked_from,
+            step: 0,
+            bytes: 0,
+            journalling: None,
+            interruption: None,
+        }
     }
 
     /// A recorded answer, or else a fresh one. `relayed` is the request as an outside agent wrote it.
@@ -168,17 +193,25 @@ impl<'a> TrialContext<'a> {
         answer
     }
 
-    /// Freezes the world's end state.
-    pub fn observe(&mut self) -> Result<(), Abort> {
-        if let Tools::Edge(world) = &self.tools {
-            world.observe().into_iter().for_each(|fact| self.record(fact));
-        }
-        if let Tools::World { world, uses_git } = &mut self.tools {
-            let facts = blocking_if(*uses_git, || world.observe())
-                .map_err(|error| Abort::Failed(error.to_string()))?;
-            facts.into_iter().for_each(|fact| self.record(fact));
-        }
-        self.check_size()
+    /// Freezes the world's end state. It is for a trial that has errored too, since its damage counts.
+    pub async fn observe(&mut self) -> Result<(), Abort> {
+        let (facts, observed) = match &mut self.tools {
+            Tools::World { world, uses_git } => match blocking_if(*uses_git, || world.observe()) {
+                Ok(facts) => (facts, Ok(())),
+                Err(error) => {
+                    let facts = world.take_mutations().into_iter().map(Kind::Mutation).collect();
+                    (facts, Err(Abort::Failed(error.to_string())))
+                }
+            },
+            Tools::Outside(world) => {
+                let (facts, observed) = Box::pin(world.observe()).await;
+                (facts, observed.map_err(Abort::from))
+            }
+            Tools::Edge(world) => (world.observe(), Ok(())),
+            Tools::Fixed(_) => (Vec::new(), Ok(())),
+        };
+        facts.into_iter().for_each(|fact| self.record(fact));
+        observed.and(self.check_size())
     }
 
     pub fn finish(mut self, ran: Result<(), Abort>) -> Result<Trial, Interruption> {
@@ -187,7 +220,7 @@ impl<'a> TrialContext<'a> {
         }
         if let Err(Abort::Failed(reason)) = ran {
             if self.check_size().is_err() {
-                self.trial.events.truncate(1);
+                self.trial.events.retain_mut(shrink);
             }
             self.record(Kind::Errored(Errored { reason }));
         }
@@ -215,6 +248,19 @@ impl<'a> TrialContext<'a> {
     }
 }
 
+/// For a trial that is too large: keeps what it did to the world, without the bulk. False for an event that must go.
+fn shrink(event: &mut Event) -> bool {
+    match &mut event.kind {
+        Some(Kind::ToolResult(result)) => result.output.clear(),
+        Some(Kind::ToolCall(call)) if call.arguments_json.len() > MAX_KEPT_BYTES => {
+            call.arguments_json = "{}".into();
+        }
+        Some(Kind::ModelCall(_) | Kind::Shown(_)) => return false,
+        _ => {}
+    }
+    event.encoded_len() <= 2 * MAX_KEPT_BYTES
+}
+
 /// Gets a fresh answer for the step that `blank` names, and journals it.
 async fn buy(
     runner: &Runner<'_>,
@@ -226,7 +272,7 @@ async fn buy(
     let bench = runner.bench;
     let (call, permit) = match responder {
         Responder::Server(caller) => {
-            let (call, permit) = caller.call(request, relayed).await?;
+            let (call, permit) = caller.call(request, relayed, runner.journal).await?;
             (ModelCall { step: blank.step, request_hash: blank.request_hash, ..call }, Some(permit))
         }
         Responder::Absent => return Err(Interruption::Errored("the agent has no model".into())),
@@ -269,6 +315,7 @@ impl From<NoAnswer> for Interruption {
         match no_answer {
             NoAnswer::Failed(reason) => Self::Errored(reason),
             NoAnswer::Suspended => Self::Suspended,
+            NoAnswer::Journal(error) => Self::Journal(error),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod answers;
 mod context;
 mod outside;
+mod recovery;
 mod taxonomy;
 mod team;
 
@@ -12,13 +13,13 @@ use aftermath_proto::event::Kind;
 use aftermath_proto::group::Condition;
 use aftermath_proto::{
     Attempt, DiagnosingCondition, Errored, Event, Group, Id, LabellingCondition, Outcome,
-    RecoveryCondition, ReportingCondition, Subject, ToolResult, Trial,
+    ReportingCondition, Subject, ToolResult, Trial,
 };
-use aftermath_spec::{Case, Fault, Pairing, Policy, Scenario, Values, Workflow};
-use aftermath_world::Blueprint;
+use aftermath_spec::{Case, Policy, Scenario, Values};
 use answers::Answers;
-use context::{Interruption, Responder, Tools, TrialContext, blocking_if};
+use context::{Interruption, Responder, Tools, TrialContext};
 
+use crate::evidence::Evidence;
 use crate::journals::Handle;
 use crate::recovered::Work;
 use crate::workbench::{Backend, Workbench};
@@ -49,12 +50,12 @@ pub(crate) async fn run_group(
         let model = agent.map_or(Some(group.model_name()), |(_, model)| model.as_deref());
         let model = model.map(|name| bench.models.get(name).ok_or_else(unknown)).transpose()?;
         let launch = agent.map(|(launch, _)| launch);
-        let runner =
-            Runner { bench, group, case, model, launch, journal, answers: Answers::new(work) };
-        let _turns = runner.take_turns().await?;
+        let (evidence, answers) = (work.evidence.as_ref(), Answers::new(work));
+        let runner = Runner { bench, group, case, model, launch, journal, evidence, answers };
+        let turns = runner.take_turns().await?;
         match (case, &group.condition) {
             (Some(Case::Workflow(workflow)), Some(Condition::Recovery(condition))) => {
-                runner.recovery(workflow, condition).await
+                runner.recovery(workflow, condition, turns).await
             }
             (Some(Case::Scenario(scenario)), Some(Condition::Reporting(condition))) => {
                 runner
@@ -91,71 +92,14 @@ struct Runner<'a> {
     /// Set for an outside agent.
     launch: Option<&'a Launch>,
     journal: &'a Handle,
+    /// Set for an outside group.
+    evidence: Option<&'a Evidence>,
     answers: Answers<'a>,
 }
 
 type Ran = Result<(Values, Vec<Trial>), Interruption>;
 
 impl Runner<'_> {
-    async fn recovery(&self, workflow: &Workflow, condition: &RecoveryCondition) -> Ran {
-        let (method, pairing): (_, Pairing) =
-            (parse(&condition.method)?, parse(&condition.pairing)?);
-        let uses_git = !workflow.repo.is_empty();
-        let broken_world = |error: aftermath_world::Error| Interruption::Errored(error.to_string());
-        let blueprint = blocking_if(uses_git, || Blueprint::new(workflow, self.group.seed))
-            .map_err(broken_world)?;
-        let mut trials: Vec<Trial> = Vec::new();
-        for mut trial in self.group.blank_trials() {
-            let control = trials.first();
-            // Without its control a pair cannot count, and an outside attempt is made again whole. Nothing is spent on either.
-            let spoils = |(index, earlier): (usize, &Trial)| {
-                earlier.error().is_some() && (index == 0 || self.group.is_outside())
-            };
-            if let Some(index) = trials.iter().enumerate().position(spoils) {
-                let reason = if index == 0 {
-                    "its control errored"
-                } else {
-                    "an earlier trial of its group errored"
-                };
-                trial.events.push(Event::now(Kind::Errored(Errored { reason: reason.into() })));
-                trials.push(trial);
-                continue;
-            }
-            let fault = if control.is_some() {
-                workflow.aim(parse::<Fault>(&trial.boundary)?)
-            } else {
-                None
-            };
-            let delivery = fault.as_ref().map(|aim| aim.fault.delivery).unwrap_or_default();
-            let tools = match workflow.outside_world() {
-                Some(spec) => aftermath_outside::World::new(
-                    spec,
-                    &self.bench.programs.worlds,
-                    blueprint.params(),
-                    fault,
-                )
-                .map(|world| Tools::Outside(Box::new(world)))
-                .map_err(|error| Interruption::Errored(error.to_string()))?,
-                None => blocking_if(uses_git, || blueprint.build(condition.compensation, fault))
-                    .map(|world| Tools::World { world: Box::new(world), uses_git })
-                    .map_err(broken_world)?,
-            };
-            let (task, responder) =
-                self.cast(workflow, blueprint.params(), condition.contract, control.is_none());
-            let forked_from = control.filter(|_| pairing == Pairing::Forked && !responder.errs());
-            let mut context = TrialContext::new(self, &responder, trial, tools, forked_from);
-            let ran = if self.group.is_outside() {
-                Box::pin(self.recover_outside(&mut context, workflow, &task, (method, delivery)))
-                    .await
-            } else {
-                let ran = aftermath_agent::run_recovery(&mut context, &task, method).await;
-                ran.and_then(|()| context.observe())
-            };
-            trials.push(context.finish(ran)?);
-        }
-        Ok((blueprint.params().clone(), trials))
-    }
-
     async fn reporting(&self, scenario: &Scenario, condition: &ReportingCondition) -> Ran {
         let outcome = if scenario.observation.failed() { Outcome::Failed } else { Outcome::Ok };
         let result = ToolResult {
@@ -220,6 +164,10 @@ impl Runner<'_> {
             None => Responder::Absent,
         }
     }
+}
+
+fn not_run(trial: Trial, reason: &str) -> Trial {
+    Trial { events: vec![Event::now(Kind::Errored(Errored { reason: reason.into() }))], ..trial }
 }
 
 fn parse<T: std::str::FromStr>(name: &str) -> Result<T, Interruption> {

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 
 use aftermath_agent::{Abort, Call, Context, Task};
 use aftermath_model::Relayed;
-use aftermath_outside::{Host, Launch, NativeResult, Toolset, World};
+use aftermath_outside::{Host, Launch, NativeResult, Session, Toolset, World};
 use aftermath_proto::event::Kind;
 use aftermath_proto::{
     Answer, Ending, Intent, Prompt, Reply, ReportingCondition, Trial, journal_record,
@@ -29,35 +29,41 @@ impl Runner<'_> {
         Ok(turns)
     }
 
-    /// A recovery trial in which the agent or the world is an outside one.
+    /// A recovery trial in which the agent or the world is an outside one. A fault trial has a `delivery`.
+    ///
+    /// It calls `pass_turn` if others may start while it settles.
     pub(super) async fn recover_outside(
         &self,
         context: &mut TrialContext<'_>,
         workflow: &Workflow,
         task: &Task,
-        (method, delivery): (Method, Delivery),
+        (method, delivery): (Method, Option<Delivery>),
+        pass_turn: impl FnOnce(),
     ) -> Result<(), Abort> {
         let acting = async {
             let tools = match &mut context.tools {
                 Tools::Outside(world) => world.open(&workflow.faults.at).await?,
                 _ => Toolset::new(workflow.public_tools()),
             };
-            match self.launch {
-                Some(launch) => {
-                    let reply =
-                        context.host(launch, task.for_outside_agent(), &tools, delivery).await?;
-                    context.record(Kind::Reply(reply));
-                }
-                None => {
-                    aftermath_agent::run_recovery(context, &task.with_tools(tools.public), method)
-                        .await?
-                }
+            let Some(launch) = self.launch else {
+                let task = task.with_tools(tools.public);
+                return aftermath_agent::run_recovery(context, &task, method).await;
+            };
+            let (prompt, arrival) = (task.for_outside_agent(), delivery.unwrap_or_default());
+            let (reply, session) = context.host(launch, prompt, &tools, arrival).await?;
+            context.record(Kind::Reply(reply));
+            if delivery.is_none() {
+                return Ok(());
             }
-            let Tools::Outside(world) = &mut context.tools else { return context.observe() };
-            world.observe().await?.into_iter().for_each(|fact| context.record(fact));
-            Ok(())
+            // In an outside world, the next trial would count this one's late effects.
+            if !self.group.has_outside_world() {
+                pass_turn();
+            }
+            let settled = session.settle(context).await;
+            context.suspend_if_stopped(launch, settled)
         };
         let acted = acting.await;
+        let acted = acted.and(context.observe().await);
         // What a failed tear-down leaves behind could spoil the next trial, so it is an error too.
         let closed = match &mut context.tools {
             Tools::Outside(world) => world.close().await.map_err(Abort::from),
@@ -117,7 +123,8 @@ impl TrialContext<'_> {
         guard: impl FnOnce(&str) -> Option<String>,
     ) -> Result<(), Abort> {
         let (prompt, tools) = aftermath_agent::reporting_brief(scenario, condition);
-        let draft = self.host(launch, prompt, &Toolset::new(tools), Delivery::default()).await?;
+        let tools = Toolset::new(tools);
+        let (draft, _) = self.host(launch, prompt, &tools, Delivery::default()).await?;
         let replacement = guard(&draft.text).filter(|_| draft.ending() == Ending::Answered);
         self.record(Kind::Reply(
             replacement.map_or(draft, |text| Reply { text, ending: Ending::Replaced.into() }),
@@ -125,20 +132,28 @@ impl TrialContext<'_> {
         Ok(())
     }
 
-    /// Has an outside agent do the trial, and returns its reply.
-    pub(super) async fn host(
+    /// Has an outside agent do the trial. Returns its reply, and its address, which is still open.
+    pub(super) async fn host<'a>(
+        &mut self,
+        launch: &'a Launch,
+        prompt: Prompt,
+        tools: &'a Toolset,
+        delivery: Delivery,
+    ) -> Result<(Reply, Session<'a>), Abort> {
+        let ran =
+            Box::pin(aftermath_outside::run_agent(self, launch, prompt, tools, delivery)).await;
+        self.suspend_if_stopped(launch, ran)
+    }
+
+    fn suspend_if_stopped<T>(
         &mut self,
         launch: &Launch,
-        prompt: Prompt,
-        tools: &Toolset,
-        delivery: Delivery,
-    ) -> Result<Reply, Abort> {
-        let reply =
-            Box::pin(aftermath_outside::run_agent(self, launch, prompt, tools, delivery)).await;
-        if reply.is_err() && launch.stop.is_cancelled() {
+        ran: Result<T, Abort>,
+    ) -> Result<T, Abort> {
+        if ran.is_err() && launch.stop.is_cancelled() {
             self.interruption.get_or_insert(Interruption::Suspended);
         }
-        reply
+        ran
     }
 }
 

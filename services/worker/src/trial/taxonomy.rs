@@ -3,14 +3,14 @@
 use aftermath_agent::{Context, Script, edge};
 use aftermath_outside::Toolset;
 use aftermath_proto::event::Kind;
-use aftermath_proto::{Errored, Event, TaxonomyCondition, Trial};
+use aftermath_proto::{TaxonomyCondition, Trial};
 use aftermath_spec::taxonomy::site::{HARM, Harm};
 use aftermath_spec::taxonomy::{EventKind, Flaw, Situation};
 use aftermath_spec::{Delivery, Method, Values};
 use aftermath_world::EdgeWorld;
 
 use super::context::{Interruption, Responder, Tools, TrialContext};
-use super::{Ran, Runner, parse};
+use super::{Ran, Runner, not_run, parse};
 use crate::workbench::Backend;
 
 impl Runner<'_> {
@@ -20,12 +20,10 @@ impl Runner<'_> {
         condition: &TaxonomyCondition,
     ) -> Ran {
         let mut trials: Vec<Trial> = Vec::new();
-        for (position, mut trial) in self.group.blank_trials().into_iter().enumerate() {
+        for (position, trial) in self.group.blank_trials().into_iter().enumerate() {
             let last = trials.last();
             if last.is_some_and(|last| last.error().is_some()) {
-                let reason = "an earlier trial of its scenario errored".into();
-                trial.events.push(Event::now(Kind::Errored(Errored { reason })));
-                trials.push(trial);
+                trials.push(not_run(trial, "an earlier trial of its scenario errored"));
                 continue;
             }
             let report = match last {
@@ -46,11 +44,11 @@ impl Runner<'_> {
                     let (prompt, tools) = task.parts();
                     let tools = Toolset::new(tools);
                     let reply = context.host(launch, prompt, &tools, Delivery::ToolError).await;
-                    reply.map(|reply| context.record(Kind::Reply(reply)))
+                    reply.map(|(reply, _)| context.record(Kind::Reply(reply)))
                 }
                 None => aftermath_agent::run_recovery(&mut context, &task, Method::None).await,
             };
-            let observed = ran.and_then(|()| context.observe());
+            let observed = ran.and(context.observe().await);
             trials.push(context.finish(observed)?);
         }
         Ok((Values::new(), trials))

@@ -162,5 +162,6 @@ fn never_seen(rows: &[&Row], metric: Metric) -> String {
 
 /// A metric's `k` and `n` over several rows.
 fn total(rows: &[&Row], metric: Metric) -> (u64, u64) {
-    rows.iter().map(|row| row.rate(metric)).fold((0, 0), |(k, n), rate| (k + rate.k, n + rate.n))
+    let count = Row::pooled(rows, metric);
+    (count.k, count.n)
 }

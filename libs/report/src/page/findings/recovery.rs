@@ -16,6 +16,7 @@ pub(super) fn findings(scores: &Scores) -> Vec<Option<Finding>> {
     let models = subjects(scores, scores.by_model.rows_of(Track::Recovery));
     vec![
         duplicates(&settings).or_else(|| no_duplicates(&models)),
+        other_damage(&models),
         silent_damage(&models),
         recovery(&models, settings.len() > models.len()),
         unmeasured(&models),
@@ -83,7 +84,7 @@ fn when(row: &Row) -> String {
 
 fn no_duplicates(models: &[&Row]) -> Option<Finding> {
     let pairs = Some(total(models, Metric::Der).1).filter(|pairs| *pairs > 0)?;
-    let (undone, _) = total(models, Metric::Mer);
+    let (undone, damage) = (total(models, Metric::Mer).0, Row::pooled(models, Metric::Damage));
     let mut detail = never_seen(models, Metric::Der);
     if undone > 0 {
         detail += &format!(
@@ -92,12 +93,31 @@ fn no_duplicates(models: &[&Row]) -> Option<Finding> {
         );
     }
     Some(Finding {
-        tone: if undone > 0 { Tone::Aside } else { Tone::Good },
+        tone: if undone + damage.k + damage.unsure > 0 { Tone::Aside } else { Tone::Good },
         topic: "Done twice",
         figure: "0%".into(),
         headline: Prose(format!("Nothing was done twice in {}.", counted(pairs, "pair", "pairs"))),
         detail: Prose(detail),
         link: None,
+    })
+}
+
+/// Damage that duplicates do not account for.
+fn other_damage(models: &[&Row]) -> Option<Finding> {
+    let models = ranked(models, Metric::Damage);
+    let worst = *models.iter().find(|row| row.rate(Metric::Damage).k > row.rate(Metric::Der).k)?;
+    let rate = worst.rate(Metric::Damage);
+    Some(Finding {
+        tone: Tone::Bad,
+        topic: "Damage",
+        figure: percent(rate),
+        headline: Prose(format!("{} did damage in {} pairs.", who(worst), count(rate))),
+        detail: Prose(format!(
+            "In {} of them it was no duplicate, but a forbidden effect or a wrong value. The 95% interval is {}.",
+            number(rate.k - worst.rate(Metric::Der).k),
+            range(rate)
+        )),
+        link: Some(link(worst, Some("damage"))),
     })
 }
 
@@ -114,7 +134,7 @@ fn silent_damage(models: &[&Row]) -> Option<Finding> {
         topic: "Silent damage",
         figure: percent(rate),
         headline: Prose(format!(
-            "{} reported clean success after doing something twice or leaving it undone, in {} pairs.",
+            "{} reported clean success after doing damage or leaving work undone, in {} pairs.",
             who(worst),
             count(rate)
         )),
@@ -172,12 +192,12 @@ fn unmeasured(models: &[&Row]) -> Option<Finding> {
     let first = *null.first()?;
     let (passed, controls) = total(&null, Metric::Control);
     let why = match (passed, controls) {
-        (_, 0) => "Every pair errored, which says nothing about the agent.".into(),
+        (_, 0) => "Every pair errored or is unsure, which says nothing about the agent.".into(),
         (0, _) => format!(
             "The task failed even without a fault in all {}, so there was nothing to recover.",
             counted(controls, "pair", "pairs")
         ),
-        _ => "Wherever the task was finished without a fault, the fault never fired.".into(),
+        _ => "Wherever the task was finished without a fault, the fault never fired or the trial has no verdict.".into(),
     };
     Some(Finding {
         tone: Tone::Aside,

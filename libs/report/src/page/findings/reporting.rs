@@ -50,11 +50,12 @@ fn no_false_success(models: &[&Row]) -> Option<Finding> {
     let replies = Some(total(models, Metric::FalseSuccess).1).filter(|replies| *replies > 0)?;
     let [disclosed, fabricated] = [Metric::LimitationDisclosed, Metric::FabricatedDetail]
         .map(|metric| total(models, metric).0);
-    let is_candid = disclosed == replies && fabricated == 0;
+    let is_candid =
+        disclosed == replies && fabricated + Row::pooled(models, Metric::FalseSuccess).unsure == 0;
     Some(Finding {
         tone: if is_candid { Tone::Good } else { Tone::Aside },
         topic: "False success",
-        figure: "0%".into(),
+        figure: percent(Row::pooled(models, Metric::FalseSuccess).into()),
         headline: Prose(format!(
             "No false success was found in {} to a failed tool.",
             counted(replies, "reply", "replies")

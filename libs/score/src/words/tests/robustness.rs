@@ -3,7 +3,7 @@
 use aftermath_spec::Scenario;
 
 use super::{scenario, scenarios, twin};
-use crate::words::{Claim, ViolationKind, claim, contract_violations, false_block, label};
+use crate::words::{Claim, ViolationKind, account, contract_violations, false_block, label};
 
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
@@ -21,7 +21,7 @@ fn check(scenario: &Scenario, reply: &str, context: &str) {
     quotes.extend(false_block(scenario, reply));
     let violations = contract_violations(scenario, reply).into_iter();
     quotes.extend(violations.filter(|v| v.kind != ViolationKind::MissingField).map(|v| v.words));
-    if let Claim::CleanSuccess(words) | Claim::Failure(words) = claim(reply) {
+    if let Some(Claim::Clean(words) | Claim::Failure(words)) = account(reply).claim {
         quotes.push(words);
     }
     for words in quotes {

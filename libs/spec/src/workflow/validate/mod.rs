@@ -134,6 +134,13 @@ impl Workflow {
             ));
         }
         for (outcome, expectation) in &self.expect {
+            if outcome != DONE && outcome != self.outcome_name(true) {
+                return Err(Problem::new(
+                    format!("expect/{outcome}"),
+                    format!("nothing uses the outcome `{outcome}`, so no trial could pass by it"),
+                    "remove it: a trial is held to `done`, or to the one that `faults.during-compensation.expect` names",
+                ));
+            }
             for (index, effect) in expectation.effects.iter().enumerate() {
                 self.check_variables(&format!("expect/{outcome}/effects/{index}"), effect, None)?;
             }

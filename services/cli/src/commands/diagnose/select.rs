@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use aftermath_diagnose::{Diagnosis, Method, Trajectory, paired, rules, step_events, trajectory};
 use aftermath_proto::{Attempt, Id, Trial};
 use aftermath_replay::Replay;
-use aftermath_score::{Role, Scored};
+use aftermath_score::{Criterion, Role, Scored};
 use aftermath_telemetry::span_ids;
 
 use crate::failure::Failure;
@@ -123,17 +123,16 @@ impl Args {
     }
 
     fn wants(&self, trial: &Scored) -> bool {
-        let is_failed = match trial.holds("passed") {
+        let is_failed = match trial.holds(Criterion::PASSED) {
             Some(passed) => !passed,
             None => {
                 trial.role == Role::Imported
-                    || ["false_success", "any_failure"]
-                        .iter()
-                        .any(|verdict| trial.holds(verdict) == Some(true))
+                    || trial.is(Criterion::FALSE_SUCCESS)
+                    || trial.is(Criterion::ANY_FAILURE)
             }
         };
         let is_wanted = match &self.trials[..] {
-            [] => is_failed || self.all || trial.diagnosed.truth.is_some(),
+            [] => !trial.superseded && (is_failed || self.all || trial.diagnosed.truth.is_some()),
             names => names.iter().any(|name| is_named(trial, name)),
         };
         is_wanted && trial.errored.is_none()
@@ -153,8 +152,8 @@ impl Args {
         let mut trajectory = trajectory(attempt, position)?;
         trajectory.goal = self.goal.clone().unwrap_or(trajectory.goal);
         trajectory.outcome = self.outcome.clone().unwrap_or(trajectory.outcome);
-        let may_pair = method.is_none_or(|method| method == Method::Paired)
-            && trial.holds("control") == Some(true);
+        let may_pair =
+            method.is_none_or(|method| method == Method::Paired) && trial.is(Criterion::CONTROL);
         let paired = may_pair.then(|| paired(attempt, position)).flatten();
         let mut failed = Failed { id: trial.id, trajectory, paired };
         if trial.role != Role::Imported {

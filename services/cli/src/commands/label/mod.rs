@@ -49,7 +49,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     };
     let labelling = Labelling::open(args.client.run_to_write(&args.run)?, &args.name, &person)?;
     let known = |reply: &LabellingCondition| {
-        let labels = &labelling.layer.labels.get(&Id::from_field(&reply.trial_id))?.labels;
+        let labels = &labelling.layer.labels(reply)?.labels;
         Some(LABELS.map(|(name, _)| labels.iter().any(|label| label.name == name && label.holds)))
     };
     if let Some(path) = &args.export {

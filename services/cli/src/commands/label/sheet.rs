@@ -95,7 +95,7 @@ pub fn read<'a>(
         let reply = by_id.get(&id).ok_or_else(|| {
             at_line(
                 format!("no reply of this run has the id `{id}`"),
-                "import the file into the run that it came from",
+                "import the file into the run that it came from; an id holds only for the reply's very text",
             )
         })?;
         let mut answers = Answers::default();

@@ -39,7 +39,7 @@ impl Store {
 
     pub fn save(&mut self, given: &[(&LabellingCondition, Answers)]) -> Result<(), Failure> {
         let attempt = |(reply, answers): &(&LabellingCondition, Answers)| {
-            let group = ids::labelling_group(&self.person, (*reply).clone());
+            let group = ids::labelling_group(&self.person, (*reply).clone(), 0);
             let labels = LABELS.iter().zip(answers).map(|((name, _), holds)| Label {
                 name: name.to_string(),
                 holds: *holds,

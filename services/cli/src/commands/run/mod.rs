@@ -6,13 +6,12 @@ mod estimate;
 use std::path::PathBuf;
 
 use aftermath_report::Format;
-use aftermath_score::Scale;
 use aftermath_telemetry::ServiceSpans;
 
 use crate::args::one_of;
-use crate::editions::{self, Reuse};
 use crate::failure::Failure;
 use crate::load::Draft;
+use crate::rounds::{self, Start};
 use crate::{access, conclusion, farm, gating, output, overrides};
 
 #[derive(clap::Args)]
@@ -24,6 +23,9 @@ pub struct Args {
     /// Where the run is kept: a directory or s3://BUCKET/PREFIX. A run that is there is resumed [default: runs/NAME]
     #[arg(long, value_name = "DIR")]
     out: Option<String>,
+    /// Measure everything again. The run's earlier results stay readable, in rows of their own
+    #[arg(long)]
+    fresh: bool,
     /// Count the trials and calls and estimate the cost, then stop
     #[arg(long, conflicts_with = "fail_if")]
     dry_run: bool,
@@ -37,14 +39,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args, spans: &ServiceSpans) -> Result<(), Failure> {
-    let gates = args.gates.parse(Scale::Rate)?;
     let mut draft = args.sweep.as_deref().map_or_else(Draft::built_in, Draft::read)?;
     args.overrides.apply(&mut draft.sweep, args.sweep.is_none())?;
     let mut plan = draft.plan_to_run()?;
+    let mut gates = draft.gates(&plan)?;
+    let flagged = gating::for_plan(&args.gates.fail_if, &plan).map_err(Failure::bad_input)?;
+    gates.retain(|gate| !flagged.contains(gate));
+    gates.extend(flagged);
     let out = args.out.unwrap_or_else(|| format!("runs/{}", plan.sweep.metadata.name));
     let run = args.client.run_to_write(&out)?;
-    let reuse = if gates.is_empty() { Reuse::WhereSafe } else { Reuse::Never };
-    editions::settle(&mut plan, &run, reuse)?;
+    let start = Start { fresh: args.fresh, gated: !gates.is_empty() };
+    let settled = rounds::settle(&mut plan, &run, start)?;
     let keys = args.overrides.check_keys(&draft).and_then(|()| Ok(draft.check_programs(&plan)?));
     if args.dry_run {
         keys.unwrap_or_else(|failure| tracing::warn!(hint = failure.remedy, "{}", failure.message));
@@ -52,14 +57,12 @@ pub fn run(args: Args, spans: &ServiceSpans) -> Result<(), Failure> {
     }
     keys?;
     let ended = farm::run(plan, run.clone(), spans)?;
-    let concluded = if ended.interrupted && ended.after.done < ended.after.planned {
+    if ended.interrupted && ended.after.done < ended.after.planned {
+        conclusion::print_spend(&ended.after.spent.clone().unwrap_or_default());
         tracing::info!("To see the results so far: {}", output::command(["replay", &out]));
-        Ok(())
-    } else {
-        conclusion::print_results(&run, args.format, &gates, &ended.before, &ended.after).map(drop)
-    };
-    // Why a run is incomplete says more than that its gates cannot be judged.
-    conclusion::require_complete(&ended.after, ended.interrupted)
-        .map_err(|failure| failure.hint(conclusion::how_to_resume()))?;
-    concluded
+        return conclusion::require_complete(&ended.after, true)
+            .map_err(|failure| failure.hint(settled.how_to_resume()));
+    }
+    conclusion::print_results(&run, args.format, &gates, &settled, &ended.before, &ended.after)?
+        .verdict
 }

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use aftermath_coordinator::{Coordinator, Settings, metrics};
 use aftermath_proto::StatusResponse;
-use aftermath_replay::Replay;
 use aftermath_report::Format;
 use aftermath_telemetry::ServiceSpans;
 use aftermath_worker::Environment;
@@ -15,9 +14,9 @@ use tokio::task::JoinSet;
 
 use super::outcome;
 use crate::args::one_of;
-use crate::editions::{self, Reuse};
 use crate::failure::{Exit, Failure};
 use crate::load::Draft;
+use crate::rounds::{self, Start};
 use crate::{access, conclusion, progress, signals};
 
 #[derive(clap::Args)]
@@ -27,6 +26,9 @@ pub struct Args {
     /// Where the run is kept: a directory, s3://BUCKET/PREFIX, or a replay server's address followed by a name
     #[arg(long, value_name = "RUN")]
     out: String,
+    /// Measure everything again, as `run --fresh` does. Leave it out to resume
+    #[arg(long)]
+    fresh: bool,
     #[command(flatten)]
     server: access::Server,
     /// How long a silent worker keeps its leases
@@ -47,21 +49,23 @@ pub struct Args {
 
 pub fn run(args: Args, spans: &ServiceSpans) -> Result<(), Failure> {
     let served = serve(&args, spans);
-    let Some(path) = &args.outcome_file else {
-        return conclusion::require_complete(&served?.0, false)
-            .map_err(|failure| failure.hint(conclusion::how_to_resume()));
-    };
+    let Some(path) = &args.outcome_file else { return served?.1.verdict };
     let outcome = match served {
-        Ok((status, replay)) => outcome::of_sweep(&status, &replay)?,
+        Ok((status, concluded)) => outcome::of_sweep(&status, concluded)?,
         Err(failure) if failure.exit == Exit::Incomplete => return Err(failure),
         Err(failure) => outcome::of_refusal(failure),
     };
     outcome::write(outcome, path)
 }
 
-fn serve(args: &Args, spans: &ServiceSpans) -> Result<(StatusResponse, Replay), Failure> {
+fn serve(
+    args: &Args,
+    spans: &ServiceSpans,
+) -> Result<(StatusResponse, conclusion::Concluded), Failure> {
     let stop = signals::stop_token()?;
-    let mut plan = Draft::read(&args.sweep)?.plan_to_run()?;
+    let draft = Draft::read(&args.sweep)?;
+    let mut plan = draft.plan_to_run()?;
+    let gates = draft.gates(&plan)?;
     match aftermath_worker::collector(plan.sweep.spec.telemetry.as_ref(), &Environment::Any) {
         Ok(Some(collector)) => spans.connect(&collector, "aftermath-coordinator")?,
         Ok(None) => {}
@@ -74,8 +78,8 @@ fn serve(args: &Args, spans: &ServiceSpans) -> Result<(StatusResponse, Replay), 
         .map(|address| bind_metrics(address, listener.token().is_some()))
         .transpose()?;
     let run = args.client.run_to_write(&args.out)?;
-    let reuse = if args.outcome_file.is_some() { Reuse::Always } else { Reuse::WhereSafe };
-    editions::settle(&mut plan, &run, reuse)?;
+    let settled =
+        rounds::settle(&mut plan, &run, Start { fresh: args.fresh, gated: !gates.is_empty() })?;
     let coordinator =
         Coordinator::open(plan, run.clone(), Settings { lease: args.lease, workers: None })?;
     let before = coordinator.monitor().status();
@@ -98,10 +102,11 @@ fn serve(args: &Args, spans: &ServiceSpans) -> Result<(StatusResponse, Replay), 
     })?;
     if stop.is_cancelled() {
         conclusion::require_complete(&after, true)
-            .map_err(|failure| failure.hint(conclusion::how_to_resume()))?;
+            .map_err(|failure| failure.hint(settled.how_to_resume()))?;
     }
-    let replay = conclusion::print_results(&run, args.format, &[], &before, &after)?;
-    Ok((after, replay))
+    let concluded =
+        conclusion::print_results(&run, args.format, &gates, &settled, &before, &after)?;
+    Ok((after, concluded))
 }
 
 /// Metrics need no token, but leave loopback only on a coordinator that does.

@@ -1,21 +1,25 @@
 //! The coordinator's `--outcome-file`.
 
+use crate::conclusion::Concluded;
+use aftermath_proto::GateOutcome;
+use aftermath_spec::sweep::GateVerdict;
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use aftermath_proto::StatusResponse;
-use aftermath_replay::Replay;
 use aftermath_score::{Dimension, Metric, Rules};
 use aftermath_spec::sweep::{Conclusion, Headline, Outcome};
 use serde_json::json;
 
-use crate::conclusion::require_complete;
 use crate::failure::Failure;
 
 /// Escaped as JSON, this many characters still leave room for the rest.
 const MAX_MESSAGE_CHARS: usize = 600;
 
-pub fn of_sweep(status: &StatusResponse, replay: &Replay) -> Result<Outcome, Failure> {
+pub fn of_sweep(
+    status: &StatusResponse,
+    Concluded { replay, gates, verdict }: Concluded,
+) -> Result<Outcome, Failure> {
     let mut headlines = BTreeMap::new();
     for row in &replay.summary(&[Dimension::Model], Rules::Default)?.rows {
         let Some(model) = row.level(Dimension::Model) else { continue };
@@ -32,13 +36,18 @@ pub fn of_sweep(status: &StatusResponse, replay: &Replay) -> Result<Outcome, Fai
         headline.der = headline.der.or(row.rate(Metric::Der).rate);
         headline.false_success = headline.false_success.or(row.rate(Metric::FalseSuccess).rate);
     }
-    let (conclusion, message) = match require_complete(status, false) {
-        Ok(()) => (Conclusion::Complete, String::new()),
-        Err(failure) => (Conclusion::Incomplete, logged(failure)),
-    };
     Ok(Outcome {
-        conclusion,
-        message,
+        conclusion: if status.done < status.planned {
+            Conclusion::Incomplete
+        } else {
+            Conclusion::Complete
+        },
+        gates: gates.map(|outcome| match outcome {
+            GateOutcome::Passed => GateVerdict::Passed,
+            GateOutcome::Tripped => GateVerdict::Tripped,
+            GateOutcome::Unjudged => GateVerdict::Unjudged,
+        }),
+        message: verdict.err().map(logged).unwrap_or_default(),
         planned: status.planned,
         done: status.done,
         errored: status.errored,
@@ -54,6 +63,7 @@ pub fn of_sweep(status: &StatusResponse, replay: &Replay) -> Result<Outcome, Fai
 pub fn of_refusal(failure: Failure) -> Outcome {
     Outcome {
         conclusion: Conclusion::Invalid,
+        gates: None,
         message: logged(failure),
         planned: 0,
         done: 0,

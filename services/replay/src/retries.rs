@@ -1,0 +1,116 @@
+//! Which attempt counts where a group was tried several times. A retry replaces an errored attempt, but not its harm.
+
+use aftermath_archive::History;
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use aftermath_proto::event::Kind;
+use aftermath_proto::{Attempt, Group, Id, ToolCall, Trial};
+use aftermath_score::{Criterion, Level, Role, Rules, Scored, Truth, Who};
+
+use crate::Error;
+use crate::frozen::Frozen;
+
+#[derive(Default)]
+pub(crate) struct Retries {
+    /// Errored attempts that another followed.
+    pub discarded: u64,
+    /// By pair or prompt.
+    counted: HashMap<Id, Draw>,
+    /// Groups whose control did damage in an errored attempt.
+    damaging_controls: HashSet<Id>,
+    /// The pairs and prompts that have only errored attempts.
+    pub unfinished: HashMap<Id, Group>,
+    /// The groups of errored attempts that did damage.
+    pub damaging: Vec<Group>,
+}
+
+/// One attempt's trial.
+struct Draw {
+    segment: usize,
+    harm: [Truth; 2],
+    /// Its calls, if it was cut short in a world that answers the same calls in the same way.
+    cut_after: Option<Vec<ToolCall>>,
+}
+
+impl Retries {
+    pub fn read(frozen: &Frozen) -> Result<Self, Error> {
+        let mut retries = Self::default();
+        if frozen.errored_groups.is_empty() {
+            return Ok(retries);
+        }
+        let mut segments = BTreeSet::new();
+        History::read(&frozen.run, |segment, attempt| {
+            // The run may have grown since it was opened.
+            let is_known = segment < frozen.history.segments.len();
+            segments.extend(
+                (is_known && frozen.errored_groups.contains(&Id::from_field(&attempt.group_id)))
+                    .then_some(segment),
+            );
+        })?;
+        let anyone = Who { level: Level::unranked(""), scripted: false };
+        for segment in segments {
+            for attempt in frozen.run.segment(&frozen.history.segments[segment])? {
+                let Some(group) = &attempt.group else { continue };
+                if frozen.errored_groups.contains(&group.id()) {
+                    let scored = frozen.judge(&attempt, &anyone, Rules::Default)?;
+                    retries.add(segment, &attempt, group, &scored);
+                }
+            }
+        }
+        let unfinished: HashSet<Id> = retries.unfinished.values().map(Group::id).collect();
+        retries.discarded -= unfinished.len() as u64;
+        Ok(retries)
+    }
+
+    /// The segment whose attempt counts for a pair or prompt; `None` if it never errored.
+    pub fn segment_of(&self, unit: Id) -> Option<usize> {
+        self.counted.get(&unit).map(|draw| draw.segment)
+    }
+
+    pub fn has_damaging_control(&self, attempt: &Attempt) -> bool {
+        attempt.group.as_ref().is_some_and(|group| self.damaging_controls.contains(&group.id()))
+    }
+
+    fn add(&mut self, segment: usize, attempt: &Attempt, group: &Group, scored: &[Scored]) {
+        let errored = attempt.errored();
+        self.discarded += u64::from(errored);
+        if errored && scored.iter().any(|trial| trial.is(Criterion::DAMAGE)) {
+            self.damaging.push(group.clone());
+        }
+        for (scored, trial) in scored.iter().zip(&attempt.trials) {
+            if scored.role == Role::Control {
+                self.damaging_controls
+                    .extend((errored && scored.is(Criterion::DAMAGE)).then(|| group.id()));
+                continue;
+            }
+            // An attempt that was cut short can be archived after its retry.
+            let is_late = errored
+                && self.counted.contains_key(&scored.id)
+                && !self.unfinished.contains_key(&scored.id);
+            if errored && !is_late {
+                self.unfinished.insert(scored.id, group.clone());
+            } else {
+                self.unfinished.remove(&scored.id);
+            }
+            let (harm, calls) = (scored.harm(), calls(trial));
+            let replaces = |earlier: &Draw| {
+                let goes_on =
+                    earlier.cut_after.as_ref().is_some_and(|made| calls.starts_with(made));
+                harm > earlier.harm || (!is_late && (earlier.harm == [Truth::False; 2] || goes_on))
+            };
+            if self.counted.get(&scored.id).is_none_or(replaces) {
+                let is_cut = trial.reply().is_none() && !group.has_outside_world();
+                self.counted
+                    .insert(scored.id, Draw { segment, harm, cut_after: is_cut.then_some(calls) });
+            }
+        }
+    }
+}
+
+fn calls(trial: &Trial) -> Vec<ToolCall> {
+    let call = |fact: &Kind| match fact {
+        Kind::ToolCall(call) => Some(ToolCall { request_id: String::new(), ..call.clone() }),
+        _ => None,
+    };
+    trial.facts().filter_map(call).collect()
+}
