@@ -10,7 +10,7 @@ use aftermath_proto::event::Kind;
 use aftermath_proto::grpc::coordinator_service_client::CoordinatorServiceClient;
 use aftermath_proto::permits_request::Action;
 use aftermath_proto::*;
-use aftermath_worker::Waiting;
+use aftermath_worker::scheduler::Waiting;
 use prost::Message;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;

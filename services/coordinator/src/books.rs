@@ -74,10 +74,6 @@ impl Books {
     }
 
     fn lead(&self) -> u64 {
-        #[cfg(test)]
-        if crate::simulation::is_planted(crate::simulation::Bug::SpendingRunsAhead) {
-            return u64::MAX;
-        }
         self.budget.map_or(u64::MAX, |budget| budget / LEADS_IN_BUDGET)
     }
 }

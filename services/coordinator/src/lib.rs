@@ -69,8 +69,7 @@ impl Coordinator {
         if !is_finished_already(&history, &frozen) {
             writer.commit(Some(frozen), Vec::new(), Vec::new())?;
         }
-        #[cfg(test)]
-        let history = simulation::misread(history);
+
         let (shared, uploads) = Shared::new(plan, run, run_id, history, archived, settings);
         let shared = Arc::new(shared);
         Ok(Self { committer: committer::Committer::new(shared.clone(), writer, uploads), shared })

@@ -15,7 +15,7 @@ use prost::Message;
 use tokio::task::block_in_place;
 
 use crate::Error;
-use crate::recovered::Recovered;
+use crate::scheduler::Recovered;
 
 /// Small journals open quickly, and give their space back soon.
 const ROTATE_BYTES: usize = 16 << 20;

@@ -6,15 +6,15 @@ mod evidence;
 mod journals;
 mod link;
 mod meter;
-mod outbox;
-mod pace;
+
 mod permits;
 mod programs;
-mod recovered;
+mod runtime;
+pub mod scheduler;
 mod secrets;
-mod shift;
+mod session;
 mod trial;
-mod workbench;
+mod uploader;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -23,11 +23,11 @@ use aftermath_rpc::Credentials;
 use aftermath_telemetry::ServiceSpans;
 pub use environment::{Environment, collector};
 use link::Link;
-pub use pace::Waiting;
+pub use permits::declarations;
 pub use programs::{Unstartable, check_programs};
-use shift::Shift;
+pub use runtime::check_model;
+use session::Session;
 use tokio_util::sync::CancellationToken;
-pub use workbench::check_model;
 
 #[derive(Clone)]
 pub struct Options {
@@ -92,8 +92,9 @@ pub async fn run(options: Options, stop: CancellationToken) -> Result<Ending, Er
         let Some(description) = stop.run_until_cancelled(link.describe()).await else {
             return Ok(Ending::Interrupted);
         };
-        // A shift has no ending of its own when it must start again from the journal.
-        if let Some(ending) = Shift::work(&options, &link, description?, restarted, &stop).await? {
+        // A session has no ending of its own when it must start again from the journal.
+        if let Some(ending) = Session::work(&options, &link, description?, restarted, &stop).await?
+        {
             return Ok(ending);
         }
         restarted = false;

@@ -1,4 +1,4 @@
-//! Asks the coordinator's leave for each model request, over one stream that outlives a coordinator's restart.
+//! Asks the coordinator for a permit for each model request, over one stream that outlives a coordinator's restart.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -77,15 +77,11 @@ impl Permits {
             {
                 let mut state = self.lock();
                 state.stream = Some(sender);
-                let mut open: Vec<_> = state
+                let open = state
                     .tickets
                     .iter()
-                    .map(|(ticket, (model, waiter))| (waiter.is_some(), *ticket, model.clone()))
-                    .collect();
-                open.sort();
-                for (waiting, ticket, model) in open {
-                    state.send(ticket, Action::Ask(Ask { model, already_running: !waiting }));
-                }
+                    .map(|(ticket, (model, waiter))| (*ticket, &**model, waiter.is_none()));
+                declarations(open).for_each(|(ticket, ask)| state.send(ticket, ask));
             }
             if let Ok(replies) = client.permits(UnboundedReceiverStream::new(requests)).await {
                 let mut replies = replies.into_inner();
@@ -112,6 +108,19 @@ impl Permits {
     fn lock(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// What a new stream starts with, given each open ticket, its model and whether it has its permit.
+///
+/// Requests in flight come first, so that they are counted before another is granted.
+pub fn declarations<'a>(
+    open: impl Iterator<Item = (u64, &'a str, bool)>,
+) -> impl Iterator<Item = (u64, Action)> {
+    let mut open = Vec::from_iter(open);
+    open.sort_by_key(|(_, _, already_running)| !already_running);
+    open.into_iter().map(|(ticket, model, already_running)| {
+        (ticket, Action::Ask(Ask { model: model.into(), already_running }))
+    })
 }
 
 impl State {

@@ -11,7 +11,7 @@ use aftermath_spec::{Case, Command};
 use tokio_util::sync::CancellationToken;
 
 use crate::secrets::Secrets;
-use crate::{Environment, Error, workbench};
+use crate::{Environment, Error, runtime};
 
 #[derive(Default)]
 pub(crate) struct Programs {
@@ -59,7 +59,7 @@ impl Programs {
             require(&site, &agent.command, environment).map_err(at("command"))?;
             let served = model
                 .as_ref()
-                .map(|model| ServedModel { name: model.model.clone(), api: workbench::api(model) });
+                .map(|model| ServedModel { name: model.model.clone(), api: runtime::api(model) });
             let launch = Launch { agent, params, site, model: served, stop: stop.clone() };
             programs.agents.insert(name, (launch, model.map(|model| model.name)));
         }

@@ -147,8 +147,7 @@ impl Board {
     fn adopt(&mut self, group: &Group) -> bool {
         let id = group.id();
         let wanted = self.plan.find(group).and_then(|planned| self.archived.remainder(planned));
-        #[cfg(test)]
-        let wanted = crate::simulation::misjudge(wanted, group);
+
         if wanted.as_ref() != Some(group) || self.is_taken(id) {
             return false;
         }

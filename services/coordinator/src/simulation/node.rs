@@ -1,8 +1,8 @@
 //! A real coordinator. This stands in only for its sockets, timers and threads.
 
+use super::bugs;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-use std::time::Duration;
 
 use aftermath_archive::Run;
 use aftermath_proto::{Id, Ledger, PermitsResponse, permits_request};
@@ -13,9 +13,9 @@ use super::network::{Call, Caller, Pipe, Response};
 use super::store::Memory;
 use super::sweep;
 use super::world::{Event, Millis, NodeEvent, World};
+use crate::Coordinator;
 use crate::committer::{Batch, Committed, Committer, SAVE_INTERVAL};
 use crate::shared::Shared;
-use crate::{Coordinator, Settings};
 
 pub const LEASE: Millis = 3_000;
 /// The time that workers are promised to come back in, after a coordinator's restart.
@@ -54,11 +54,13 @@ impl World {
     pub fn open_node(&mut self, lag: usize) {
         let (store, has_budget) = (self.store.connect(), self.weather.with_budget);
         store.connection().lag = lag;
-        let settings = Settings { lease: Duration::from_millis(LEASE), workers: None };
-        let opened = Coordinator::open(sweep::plan(has_budget), Run::new(store.clone()), settings);
+
+        let opened =
+            Coordinator::open(sweep::plan(has_budget), Run::new(store.clone()), bugs::SETTINGS);
         let Ok(Coordinator { shared, committer, .. }) = opened else {
             return self.after(50..1_000, Event::Supervise);
         };
+        bugs::plant_at_start(&shared);
         let heard = if lag == 0 { self.audit.saved.clone() } else { Ledger::default() };
         let node = Node {
             shared,
@@ -136,6 +138,7 @@ impl World {
                 self.audit.hung_up_on += u64::from(in_flight - state.gates.load(sweep::MODEL).0);
             }
         }
+        bugs::plant_after_step(&self.node(number).shared);
         self.send_permits(number);
         self.start_commit(number);
     }
@@ -159,7 +162,7 @@ impl World {
             if due.or(first_join.map(|at| at + TIME_TO_RETURN)).is_some_and(|due| due <= self.now) {
                 self.audit
                     .forfeit(lease.map(|lease| std::mem::take(&mut lease.1)).unwrap_or_default());
-                self.audit.forfeit(disk.groups.keys().copied());
+                self.audit.forfeit(disk.groups());
                 self.audit.forfeit(in_transit.get(&disk.id).into_iter().flatten().copied());
             }
         }

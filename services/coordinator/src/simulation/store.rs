@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use aftermath_archive::Store;
 
-use super::{Bug, is_planted};
+use super::bugs::{Bug, is_planted};
 
 #[derive(Clone, Default)]
 pub struct Memory {

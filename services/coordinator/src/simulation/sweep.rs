@@ -53,9 +53,13 @@ pub fn finished(assignment: &Assignment) -> Attempt {
 /// It holds the answers so far, for a later attempt to use.
 pub fn errored(assignment: &Assignment, answers: u32) -> Attempt {
     let mut attempt = assignment.errored("simulated");
-    let answer = |step| event(Kind::ModelCall(ModelCall { step, ..ModelCall::default() }));
+
     attempt.trials[0].events.splice(..0, (0..answers).map(answer));
     attempt
+}
+
+pub fn answer(step: u32) -> Event {
+    event(Kind::ModelCall(ModelCall { step, ..ModelCall::default() }))
 }
 
 fn event(kind: Kind) -> Event {

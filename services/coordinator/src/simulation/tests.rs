@@ -6,10 +6,10 @@ use aftermath_archive::Run;
 use aftermath_checker::{Undisturbed, Violation};
 use fastrand::Rng;
 
+use super::bugs::{Bug, PLANTED};
 use super::faults::Weather;
 use super::sweep::{CALLS_PER_GROUP, GROUPS};
 use super::world::World;
-use super::{Bug, PLANTED};
 
 static UNDISTURBED: LazyLock<Undisturbed> = LazyLock::new(|| {
     let mut world = World::new(Rng::with_seed(0), Weather::default());
@@ -115,7 +115,7 @@ fn finds(bug: Bug, is_expected: impl Fn(&Failure) -> bool) {
 
 #[test]
 fn a_planted_double_count_is_found() {
-    finds(Bug::ArchivedGroupsAreAdopted, |failure| {
+    finds(Bug::ArchiveIsForgotten, |failure| {
         matches!(failure, Failure::Violated(Violation::Miscounted { times: 2.., .. }))
     });
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use aftermath_proto::{Id, ModelCall, Source, Trial};
 
-use crate::recovered::Work;
+use crate::scheduler::Work;
 
 pub(super) struct Answers<'a> {
     recorded: HashMap<(Id, u32, Id), (&'a ModelCall, Source)>,

@@ -113,7 +113,7 @@ impl Context for TrialContext<'_> {
     }
 
     fn record(&mut self, fact: Kind) {
-        let mut event = Event::now(self.runner.bench.programs.secrets.mask(fact));
+        let mut event = Event::now(self.runner.runtime.programs.secrets.mask(fact));
         // The wall clock may be set back; a timeline must not be.
         event.time_unix_nano = event
             .time_unix_nano
@@ -269,7 +269,7 @@ async fn buy(
     (request, relayed): (&Request, Option<&Relayed>),
     blank: ModelCall,
 ) -> Result<ModelCall, Interruption> {
-    let bench = runner.bench;
+    let runtime = runner.runtime;
     let (call, permit) = match responder {
         Responder::Server(caller) => {
             let (call, permit) = caller.call(request, relayed, runner.journal).await?;
@@ -278,7 +278,7 @@ async fn buy(
         Responder::Absent => return Err(Interruption::Errored("the agent has no model".into())),
         Responder::Script { script, limited_as } => {
             let permit = match limited_as {
-                Some(name) => Some(bench.permits.acquire(name).await?),
+                Some(name) => Some(runtime.permits.acquire(name).await?),
                 None => None,
             };
             (
@@ -290,7 +290,7 @@ async fn buy(
     let answered = Answered {
         group_id: runner.group.id.clone(),
         trial_id: trial_id.into(),
-        event: Some(Event::now(bench.programs.secrets.mask(Kind::ModelCall(call.clone())))),
+        event: Some(Event::now(runtime.programs.secrets.mask(Kind::ModelCall(call.clone())))),
         account: permit.as_ref().and_then(|permit| permit.release.account.clone()),
     };
     let durable = runner.journal.append(journal_record::Kind::Answered(answered));

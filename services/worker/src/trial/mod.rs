@@ -21,12 +21,12 @@ use context::{Interruption, Responder, Tools, TrialContext};
 
 use crate::evidence::Evidence;
 use crate::journals::Handle;
-use crate::recovered::Work;
-use crate::workbench::{Backend, Workbench};
+use crate::runtime::{Backend, Runtime};
+use crate::scheduler::Work;
 
 /// The group's attempt; `None` if it was suspended, and lives on in the journal.
 pub(crate) async fn run_group(
-    bench: &Workbench,
+    runtime: &Runtime,
     work: &Work,
     journal: &Handle,
 ) -> Result<Option<Attempt>, aftermath_journal::Error> {
@@ -39,19 +39,19 @@ pub(crate) async fn run_group(
         };
         let group = assignment.group.as_ref().ok_or_else(unknown)?;
         let generated = Case::generated_for(group);
-        let case = generated.as_ref().or(bench.cases.get(&Id::from_field(&group.setup)));
+        let case = generated.as_ref().or(runtime.cases.get(&Id::from_field(&group.setup)));
         if let Some(call) = &work.call_in_doubt {
             return Err(Interruption::Errored(format!(
                 "a worker ended during a call of `{}`, which may or may not have happened and is not sent again",
                 call.tool
             )));
         }
-        let agent = bench.programs.agents.get(group.model_name());
+        let agent = runtime.programs.agents.get(group.model_name());
         let model = agent.map_or(Some(group.model_name()), |(_, model)| model.as_deref());
-        let model = model.map(|name| bench.models.get(name).ok_or_else(unknown)).transpose()?;
+        let model = model.map(|name| runtime.models.get(name).ok_or_else(unknown)).transpose()?;
         let launch = agent.map(|(launch, _)| launch);
         let (evidence, answers) = (work.evidence.as_ref(), Answers::new(work));
-        let runner = Runner { bench, group, case, model, launch, journal, evidence, answers };
+        let runner = Runner { runtime, group, case, model, launch, journal, evidence, answers };
         let turns = runner.take_turns().await?;
         match (case, &group.condition) {
             (Some(Case::Workflow(workflow)), Some(Condition::Recovery(condition))) => {
@@ -83,7 +83,7 @@ pub(crate) async fn run_group(
 }
 
 struct Runner<'a> {
-    bench: &'a Workbench,
+    runtime: &'a Runtime,
     group: &'a Group,
     /// A judge has none.
     case: Option<&'a Case>,

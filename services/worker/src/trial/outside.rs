@@ -24,7 +24,7 @@ impl Runner<'_> {
         let world = self.group.has_outside_world().then(|| WORLD_SLOTS.into());
         let mut turns = Vec::new();
         for slots in agent.into_iter().chain(world) {
-            turns.push(self.bench.permits.acquire(&slots).await?);
+            turns.push(self.runtime.permits.acquire(&slots).await?);
         }
         Ok(turns)
     }
@@ -83,7 +83,7 @@ impl Runner<'_> {
                 Intent { group_id: self.group.id.clone(), tool: call.tool.clone(), settled };
             self.journal.append(journal_record::Kind::Intent(intent))
         };
-        let in_doubt = &self.bench.programs.calls_in_doubt;
+        let in_doubt = &self.runtime.programs.calls_in_doubt;
         note(false).await.map_err(Interruption::Journal)?;
         in_doubt.fetch_add(1, Ordering::Relaxed);
         let performed = world.call(call).await;
@@ -95,7 +95,7 @@ impl Runner<'_> {
     /// A program that cannot even start would otherwise show only as a column of zeros.
     pub(super) fn warn_of_failure(&self, trial: &Trial) {
         let (name, case) = (self.group.model_name(), &self.group.case_id);
-        let programs = &self.bench.programs;
+        let programs = &self.runtime.programs;
         if let Some(reason) = trial.error().filter(|_| self.group.is_outside()) {
             programs.warn_once(
                 format!("errored {name}"),

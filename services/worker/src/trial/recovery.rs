@@ -111,7 +111,7 @@ impl Runner<'_> {
         match workflow.outside_world() {
             Some(spec) => aftermath_outside::World::new(
                 spec,
-                &self.bench.programs.worlds,
+                &self.runtime.programs.worlds,
                 blueprint.params(),
                 fault,
             )

@@ -11,7 +11,7 @@ use aftermath_world::EdgeWorld;
 
 use super::context::{Interruption, Responder, Tools, TrialContext};
 use super::{Ran, Runner, not_run, parse};
-use crate::workbench::Backend;
+use crate::runtime::Backend;
 
 impl Runner<'_> {
     pub(super) async fn taxonomy(

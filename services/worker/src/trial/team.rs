@@ -15,7 +15,7 @@ impl Runner<'_> {
         is_control: bool,
     ) -> (Task, Responder<'_>) {
         let (task, mut responder) = (Task::new(workflow, params, contract), self.responder(params));
-        let mut models = self.bench.sweep.spec.models.iter();
+        let mut models = self.runtime.sweep.spec.models.iter();
         let Some(model) = models.find(|model| model.name == self.group.model_name()) else {
             return (task, responder);
         };

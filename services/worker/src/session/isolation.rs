@@ -4,9 +4,9 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 
 const PLACES: u32 = 1 << 24;
 /// It is fair, so a suspect is not kept waiting by groups that come after it.
-static STAGE: Semaphore = Semaphore::const_new(PLACES as usize);
+static SEMAPHORE: Semaphore = Semaphore::const_new(PLACES as usize);
 
 /// The group may run for as long as it keeps the result.
 pub(super) async fn enter(alone: bool) -> Option<SemaphorePermit<'static>> {
-    STAGE.acquire_many(if alone { PLACES } else { 1 }).await.ok()
+    SEMAPHORE.acquire_many(if alone { PLACES } else { 1 }).await.ok()
 }

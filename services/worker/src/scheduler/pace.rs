@@ -1,4 +1,4 @@
-//! When finished groups are uploaded. Waiting for company makes fewer segments, which compress better.
+//! When finished groups are uploaded. Batching makes fewer segments, which compress better.
 
 use std::time::Duration;
 

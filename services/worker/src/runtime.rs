@@ -13,7 +13,7 @@ use crate::permits::Permits;
 use crate::programs::Programs;
 use crate::{Environment, Error};
 
-pub(crate) struct Workbench {
+pub(crate) struct Runtime {
     pub sweep: Sweep,
     /// By setup.
     pub cases: BTreeMap<Id, Case>,
@@ -33,7 +33,7 @@ pub(crate) enum Backend {
     Server(Box<Caller>),
 }
 
-impl Workbench {
+impl Runtime {
     pub fn new(description: &DescribeResponse, environment: &Environment) -> Result<Self, Error> {
         let sweep: Sweep = serde_json::from_str(&description.sweep_json)?;
         let cases = description.cases.iter().map(Case::thaw).collect::<Result<Vec<_>, _>>()?;

@@ -1,5 +1,6 @@
 //! What an earlier process's journals say about the groups that it held.
 
+use aftermath_spec::Case;
 use std::collections::BTreeMap;
 
 use aftermath_proto::journal_record::Kind;
@@ -10,14 +11,14 @@ use aftermath_proto::{
 use crate::evidence::Evidence;
 
 #[derive(Default)]
-pub(crate) struct Recovered {
+pub struct Recovered {
     pub groups: BTreeMap<Id, Work>,
     pub ledger: Ledger,
 }
 
 /// A group to run, with whatever has been done of it.
 #[derive(Default)]
-pub(crate) struct Work {
+pub struct Work {
     pub assignment: Assignment,
     pub answers: Vec<Answered>,
     /// A call to an outside world that may have been sent, and whose end was never noted.
@@ -25,7 +26,7 @@ pub(crate) struct Work {
     pub finished: Option<Attempt>,
     pub exposure: Exposure,
     /// Set for an outside group.
-    pub evidence: Option<Evidence>,
+    pub(crate) evidence: Option<Evidence>,
 }
 
 impl Recovered {
@@ -92,6 +93,18 @@ impl Recovered {
         }
     }
 
+    /// Takes what the unfinished outside groups had done, as errored attempts. Those groups then start afresh.
+    pub(crate) fn take_evidence(&mut self, cases: &BTreeMap<Id, Case>) -> Vec<Attempt> {
+        let take = |work: &mut Work| {
+            let attempt =
+                work.evidence.as_ref()?.take(cases, "its worker ended during this attempt")?;
+            work.assignment.number += 1;
+            work.evidence = Some(Evidence::new(work.assignment.clone()));
+            Some(attempt)
+        };
+        self.groups.values_mut().filter(|work| work.finished.is_none()).filter_map(take).collect()
+    }
+
     fn evidence(&self, group_id: &[u8]) -> Option<&Evidence> {
         self.groups.get(&Id::from_field(group_id))?.evidence.as_ref()
     }
@@ -121,7 +134,7 @@ impl Work {
         }
     }
 
-    /// An errored attempt that holds the answers so far, so that a later one need not buy them.
+    /// An errored attempt that holds the answers so far, so that a later one need not pay for them.
     pub fn given_up(&self, reason: &str) -> Attempt {
         let mut attempt = self.assignment.errored(reason);
         for trial in &mut attempt.trials {
@@ -130,6 +143,12 @@ impl Work {
             trial.events.splice(..0, answers);
         }
         attempt
+    }
+
+    /// For a recovered group: the record that must be durable before it runs, so that a death is counted against it.
+    pub fn start_record(&self, alone: bool) -> Option<Kind> {
+        let exposure = Exposure { waiting: false, alone, ..self.exposure.clone() };
+        self.exposure.waiting.then_some(Kind::Exposure(exposure))
     }
 
     /// The records from which this can be recovered again.

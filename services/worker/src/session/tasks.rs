@@ -1,19 +1,20 @@
-//! Starts a shift's groups, probes and uploads, and takes in their results.
+//! Starts a session's groups, probes and uploads, and takes in their results.
 
 use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 
 use aftermath_proto::journal_record::Kind;
-use aftermath_proto::{Attempt, Exposure, Id, ReportProbeRequest};
+use aftermath_proto::{Attempt, Id, ReportProbeRequest};
 use futures::FutureExt;
 
-use super::{Held, Shift, stage};
+use super::{Session, isolation};
 use crate::journals::Handle;
 use crate::link::in_time;
-use crate::outbox::Sent;
-use crate::recovered::Work;
-use crate::workbench::{Backend, Workbench};
+use crate::runtime::{Backend, Runtime};
+use crate::scheduler::Batch;
+use crate::scheduler::Work;
 use crate::{Error, trial};
+use std::time::Instant;
 
 pub(super) enum Done {
     /// No attempt means that the group was suspended.
@@ -21,45 +22,37 @@ pub(super) enum Done {
     Probe {
         reported: bool,
     },
-    Upload(Sent),
+    Upload(Batch, Option<Vec<Id>>),
 }
 
-impl Shift<'_> {
-    /// Suspects go first, one at a time; then all the rest.
-    pub(super) fn start_backlog(&mut self) {
-        while let Some((work, journal, alone)) = self.backlog.pop_front_if(|_| self.alone.is_none())
-        {
-            self.alone = work.id().filter(|_| alone);
-            self.start_group(work, journal);
+impl Session<'_> {
+    pub(super) fn start_groups(&mut self) {
+        while let Some((id, work, alone)) = self.scheduler.next_group() {
+            let Some(held) = self.held.get_mut(&id) else { continue };
+            let (runtime, journal) = (self.runtime.clone(), held.journal.clone());
+            held.evidence.clone_from(&work.evidence);
+            held.task = Some(self.tasks.spawn(async move {
+                Done::Group(id, run_and_journal(&runtime, &work, &journal, alone).await)
+            }));
         }
     }
 
-    pub(super) fn start_group(&mut self, work: Work, journal: Handle) {
-        let Some(id) = work.id() else { return };
-        let (claim, evidence, bench) = (work.claim(), work.evidence.clone(), self.bench.clone());
-        let held = Held { claim, journal: journal.clone(), evidence, task: None, suspended: false };
-        let alone = self.alone == Some(id);
-        let task = self.tasks.spawn(async move {
-            Done::Group(id, run_and_journal(&bench, &work, &journal, alone).await)
-        });
-        self.held.insert(id, Held { task: Some(task), ..held });
-    }
-
     pub(super) fn start_probe(&mut self, model: String) {
-        let (bench, mut client, session) =
-            (self.bench.clone(), self.link.client(), self.session.subscribe());
+        let (runtime, mut client, session) =
+            (self.runtime.clone(), self.link.client(), self.joined.subscribe());
         let name = model.clone();
         let task = self.tasks.spawn(async move {
-            let Some((subject, Backend::Server(caller))) = bench.models.get(&model) else {
+            let Some((subject, Backend::Server(caller))) = runtime.models.get(&model) else {
                 return Done::Probe { reported: true };
             };
             // A probe is refused its permit only when the model has been stopped, and then no one waits for it.
-            let Some((result, detail)) = caller.probe(subject, bench.sweep.spec.uses_tools()).await
+            let Some((result, detail)) =
+                caller.probe(subject, runtime.sweep.spec.uses_tools()).await
             else {
                 return Done::Probe { reported: true };
             };
             let request = ReportProbeRequest {
-                session: session.borrow().id.clone(),
+                session: session.borrow().session.clone(),
                 model,
                 result: result.into(),
                 detail,
@@ -70,9 +63,12 @@ impl Shift<'_> {
     }
 
     pub(super) fn start_upload(&mut self) {
-        let sending = self.outbox.send(self.link.client(), self.session.borrow().id.clone());
-        self.tasks.spawn(sending.map(Done::Upload));
-        self.uploading = true;
+        let Some(batch) = self.scheduler.next_upload(Instant::now()) else { return };
+        let (uploader, session) = (self.uploader.clone(), self.id());
+        self.tasks.spawn(async move {
+            let stale = uploader.send(&batch, session).await;
+            Done::Upload(batch, stale)
+        });
     }
 
     /// Waits up to `pause` for a task to end, and takes in all that have. Returns whether any had.
@@ -105,24 +101,15 @@ impl Shift<'_> {
                 else {
                     return Ok(());
                 };
-                held.task = None;
-                match attempt? {
-                    Some(attempt) => {
-                        held.claim.finished = true;
-                        self.outbox.push(*attempt);
-                    }
-                    None => {
-                        held.suspended = true;
-                        self.alone = self.alone.filter(|alone| *alone != id);
-                    }
-                }
+                let attempt = attempt?.map(|attempt| *attempt);
+                (held.task, held.is_finished) = (None, attempt.is_some());
+                self.scheduler.group_ended(id, attempt, Instant::now());
             }
-            Done::Probe { reported } => self.must_rejoin |= !reported,
-            Done::Upload(sent) => {
-                self.uploading = false;
-                self.must_rejoin |= sent.failed;
-                self.outbox.put_back(sent.unsent);
-                self.drop_groups(&sent.settled);
+            Done::Probe { reported: true } => {}
+            Done::Probe { reported: false } => self.scheduler.call_failed(),
+            Done::Upload(batch, stale) => {
+                let settled = self.scheduler.uploaded(batch, stale);
+                self.drop_groups(&settled);
             }
         }
         Ok(())
@@ -130,22 +117,21 @@ impl Shift<'_> {
 }
 
 async fn run_and_journal(
-    bench: &Workbench,
+    runtime: &Runtime,
     work: &Work,
     journal: &Handle,
     alone: bool,
 ) -> Result<Option<Box<Attempt>>, aftermath_journal::Error> {
-    let _place = stage::enter(alone).await;
-    if work.exposure.waiting {
-        let exposure = Exposure { waiting: false, alone, ..work.exposure.clone() };
-        journal.append(Kind::Exposure(exposure)).await?;
+    let _place = isolation::enter(alone).await;
+    if let Some(record) = work.start_record(alone) {
+        journal.append(record).await?;
     }
     // A bug that one group meets must not take the others with it.
-    let ran = AssertUnwindSafe(trial::run_group(bench, work, journal)).catch_unwind().await;
+    let ran = AssertUnwindSafe(trial::run_group(runtime, work, journal)).catch_unwind().await;
     let Some(attempt) = ran.unwrap_or_else(|_| {
         let reason = "the worker met an internal error";
         let so_far =
-            work.evidence.as_ref().and_then(|evidence| evidence.take(&bench.cases, reason));
+            work.evidence.as_ref().and_then(|evidence| evidence.take(&runtime.cases, reason));
         Ok(Some(so_far.unwrap_or_else(|| work.assignment.errored(reason))))
     })?
     else {
