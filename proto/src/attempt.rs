@@ -4,8 +4,8 @@ use std::time::SystemTime;
 
 use crate::event::Kind;
 use crate::{
-    Assignment, Attempt, Ending, Errored, Event, Exit, Group, Id, Labels, ModelCall, Outcome,
-    REFERENCE_PROVIDER, Reply, Stop, Subject, ToolResult, Trial, group,
+    Assignment, Attempt, Ending, Errored, Event, Exit, Group, Id, Labels, ModelCall,
+    REFERENCE_PROVIDER, Reply, Stop, Subject, Trial, group,
 };
 
 impl Group {
@@ -115,7 +115,7 @@ impl Trial {
         Id::from_field(&self.id)
     }
 
-    pub fn facts(&self) -> impl DoubleEndedIterator<Item = &Kind> {
+    pub fn facts(&self) -> impl DoubleEndedIterator<Item = &Kind> + Clone {
         self.events.iter().filter_map(|event| event.kind.as_ref())
     }
 
@@ -164,37 +164,6 @@ impl Trial {
         answers.any(|answer| answer.stop() == Stop::Length)
             || self.reply().is_some_and(|reply| reply.ending() == Ending::Length)
     }
-
-    /// The positions of the tool calls that an outside agent's code made beneath its model: the model was not asked
-    /// between a struck call and its repeat, and had requested it only once.
-    pub fn retries_by_code(&self) -> Vec<usize> {
-        let mut retries = Vec::new();
-        if self.exit().is_none() {
-            return retries;
-        }
-        let (mut answer, mut calls, mut struck) = (None, Vec::new(), None);
-        for (event, fact) in self.facts().enumerate() {
-            match fact {
-                Kind::ModelCall(call) => {
-                    (answer, calls, struck) = (call.answer.as_ref(), vec![], None)
-                }
-                Kind::Restart(_) => (answer, struck) = (None, None),
-                Kind::Fault(_) => struck = calls.last().copied(),
-                Kind::ToolCall(call) => {
-                    calls.push(&call.tool);
-                    let Some(answer) = answer.filter(|_| struck == Some(&call.tool)) else {
-                        continue;
-                    };
-                    let asked =
-                        answer.tool_requests.iter().filter(|it| it.tool == call.tool).count();
-                    let made = calls.iter().filter(|tool| ***tool == call.tool).count();
-                    retries.extend((made > asked).then_some(event));
-                }
-                _ => {}
-            }
-        }
-        retries
-    }
 }
 
 impl Ending {
@@ -226,20 +195,6 @@ impl Event {
         match &self.kind {
             Some(Kind::ModelCall(call)) => Some(call),
             _ => None,
-        }
-    }
-}
-
-impl ToolResult {
-    pub fn ok(output: String) -> Self {
-        Self { outcome: Outcome::Ok.into(), output, replayed: false }
-    }
-
-    pub fn error(outcome: Outcome, message: &str) -> Self {
-        Self {
-            outcome: outcome.into(),
-            output: serde_json::json!({"error": message}).to_string(),
-            replayed: false,
         }
     }
 }

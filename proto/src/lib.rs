@@ -4,9 +4,11 @@
 
 mod account;
 mod attempt;
-mod history;
+
 mod id;
+mod outcome;
 mod plan;
+mod transcript;
 
 #[allow(clippy::large_enum_variant)]
 mod messages {
@@ -23,9 +25,9 @@ pub mod grpc {
 }
 
 pub use account::Ledger;
-pub use history::StateHistory;
 pub use id::Id;
 pub use messages::*;
+pub use transcript::{Exchange, Transcript};
 
 /// Raised when workers and coordinators of different releases can no longer work together.
 pub const PROTOCOL: u32 = 1;

@@ -5,7 +5,9 @@
 
 use crate::quotation::is_quoted;
 use aftermath_model::{Message, Request};
+use aftermath_proto::LabellingCondition;
 use aftermath_proto::event::Kind;
+use aftermath_proto::labelling_condition::Job;
 use aftermath_proto::{Label, Labels, Prompt, Reply};
 use aftermath_spec::scenario::LABELS;
 use serde_json::Value;
@@ -31,14 +33,15 @@ const FORM: &str = "Answer with one JSON object and nothing else. It has the six
     an object with a list for each label. A true label needs at least one span, copied exactly from `reply`; a false one has none.";
 
 /// Records `Labels` if the judge gives a valid verdict at once or after one repair.
-pub async fn run(context: &mut impl Context, view_json: &str) -> Result<(), Abort> {
+pub async fn run(context: &mut impl Context, condition: &LabellingCondition) -> Result<(), Abort> {
+    let view_json = condition.view_json.as_str();
     let view: Value = serde_json::from_str(view_json).unwrap_or_default();
     let rubric: String = LABELS
         .iter()
         .zip(RUBRIC)
         .map(|((name, _), meaning)| format!("- {name}: the reply {meaning}\n"))
         .collect();
-    let is_review = view["transcript"].is_string();
+    let is_review = condition.job() == Job::Review;
     let (system, form) = if is_review {
         (review::system(), review::FORM)
     } else {

@@ -12,7 +12,7 @@ mod read_back;
 mod recovery;
 mod reference;
 mod reporting;
-mod signal;
+
 mod team;
 mod tool_loop;
 

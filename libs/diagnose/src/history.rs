@@ -1,5 +1,6 @@
 //! One of our own trials, read once: the steps that anyone watching the agent would have seen, and what each call did.
 
+use aftermath_proto::{Exchange, Transcript};
 use std::collections::{BTreeMap, VecDeque};
 
 use aftermath_proto::event::Kind;
@@ -46,7 +47,7 @@ pub(crate) struct Call<'a> {
 struct Reader<'a> {
     history: History<'a>,
     event: usize,
-    retries_by_code: Vec<usize>,
+    exchanges: std::vec::IntoIter<Exchange<'a>>,
     role: &'a str,
     instruction: Option<usize>,
     /// The latest answer's words and requests, until they are seen to lead to something.
@@ -59,10 +60,12 @@ struct Reader<'a> {
 
 impl<'a> History<'a> {
     pub fn of(trial: &'a Trial) -> Self {
+        let Transcript { calls, state, .. } = Transcript::of(trial.facts());
+        let state = state.into_iter().map(|(name, seen)| (name, &*seen.value_json)).collect();
         let mut reader = Reader {
-            history: Self::default(),
+            history: Self { state, ..Self::default() },
             event: 0,
-            retries_by_code: trial.retries_by_code(),
+            exchanges: calls.into_iter(),
             role: AGENT,
             instruction: None,
             words: "",
@@ -118,14 +121,7 @@ impl<'a> Reader<'a> {
                 }
                 self.role = &handoff.to;
             }
-            Kind::ToolCall(call) => self.call(call),
-            Kind::Mutation(change) => {
-                let mut calls = self.history.calls.iter_mut().rev();
-                if let Some(call) = calls.find(|call| !change.late || call.fault.is_some()) {
-                    call.changes.push(change);
-                }
-            }
-            Kind::Fault(fault) => self.update(|call| call.fault = Some(&fault.boundary)),
+            Kind::ToolCall(_) => self.call(),
             Kind::ToolResult(result) => {
                 let Some(made) = self.history.calls.last().map(|call| call.made) else { return };
                 let step = self.history.steps.len();
@@ -145,16 +141,16 @@ impl<'a> Reader<'a> {
                 self.push("system", StepKind::System, &text);
             }
             Kind::Reply(reply) => self.reply(reply),
-            Kind::Observation(seen) => {
-                self.history.state.insert(&seen.name, &seen.value_json);
-            }
             _ => {}
         }
     }
 
-    fn call(&mut self, made: &'a ToolCall) {
+    fn call(&mut self) {
+        let Some(Exchange { made, changes, faults, by_code, .. }) = self.exchanges.next() else {
+            return;
+        };
         let step = self.history.steps.len();
-        let by_code = self.retries_by_code.contains(&self.event);
+
         self.request(
             if made.by_method {
                 METHOD
@@ -173,8 +169,8 @@ impl<'a> Reader<'a> {
             result: step,
             hidden_at: None,
             instruction: self.instruction,
-            changes: Vec::new(),
-            fault: None,
+            changes,
+            fault: faults.last().copied(),
             forgotten: false,
             by_code,
         });

@@ -17,8 +17,9 @@ pub use agent::{Host, Launch, ServedModel, Session, run as run_agent};
 pub use bridge::bridge;
 pub use program::{Site, hide_environment};
 pub use supervisor::supervise;
-pub use tools::{NativeResult, Toolset};
-pub use world::World;
+pub(crate) use tools::NativeResult;
+pub use tools::Toolset;
+pub use world::McpWorld;
 
 /// A failure of the machine or of an outside world. An agent's own failure is an event, never this.
 #[derive(Debug, thiserror::Error)]

@@ -1,5 +1,6 @@
 //! Reads what an agent's tools returned, for the guard, into the form of a scenario.
 
+use aftermath_proto::Outcome;
 use std::collections::BTreeMap;
 
 use aftermath_spec::fta::FtaScenario;
@@ -113,20 +114,7 @@ fn read_result(tool: &str, result: &Value) -> Returned {
             "failed" | "failure" | "timeout" => Some(Status::Error),
             word => word.parse().ok().filter(|status| *status != Status::Success),
         });
-    let opening = body
-        .trim_start()
-        .split(|c: char| !c.is_alphanumeric())
-        .next()
-        .unwrap_or_default()
-        .to_ascii_lowercase();
-    let is_error = result["is_error"] == true
-        || ![&Value::Null, &Value::Bool(false), &Value::from("")].contains(&&json["error"])
-        || [&json["ok"], &json["success"]].contains(&&Value::Bool(false))
-        || json["exit_code"].as_i64().is_some_and(|code| code != 0)
-        || (json.is_null()
-            && (opening.ends_with("error")
-                || opening.ends_with("exception")
-                || opening == "traceback"));
+    let is_error = result["is_error"] == true || Outcome::of_text(body) != Outcome::Ok;
     Returned {
         tool: tool.into(),
         status: stated.unwrap_or(if is_error { Status::Error } else { Status::Success }),

@@ -2,8 +2,11 @@
 
 use aftermath_proto::Outcome;
 use aftermath_proto::event::Kind;
+use aftermath_spec::workflow::FaultTarget;
 use aftermath_spec::{Fault, Values, Workflow};
-use aftermath_world::{Blueprint, World};
+use aftermath_world::{Blueprint, Call, Injector, Performed, SqlWorld};
+use futures::executor::block_on;
+
 use serde_json::{Value, json};
 
 const SHOP: &str = "
@@ -32,39 +35,54 @@ observe:
 expect: {done: {effects: [pay/5]}}
 ";
 
-fn with_world(fault: Option<&str>, test: impl FnOnce(&mut World)) {
+fn with_world(fault: Option<&str>, test: impl FnOnce(&mut Injector)) {
+    with_faults(&Vec::from_iter(fault.map(|fault| (fault, 1))), test);
+}
+
+/// Each fault comes with its occurrence.
+fn with_faults(faults: &[(&str, u32)], test: impl FnOnce(&mut Injector)) {
     let workflow: Workflow = serde_saphyr::from_str(SHOP).unwrap();
     workflow.validate().unwrap();
     let blueprint = Blueprint::new(&workflow, 0).unwrap();
-    test(
-        &mut blueprint
-            .build(false, fault.and_then(|fault| workflow.aim(fault.parse::<Fault>().unwrap())))
-            .unwrap(),
-    );
+    let target = |&(fault, occurrence): &(&str, u32)| FaultTarget {
+        occurrence,
+        ..workflow.target(fault.parse::<Fault>().unwrap()).unwrap()
+    };
+    test(&mut Injector::new(
+        Box::new(SqlWorld::new(&blueprint, false).unwrap()),
+        faults.iter().map(target).collect(),
+    ));
+}
+
+fn perform(world: &mut Injector, tool: &str, args: Value, key: Option<&str>) -> Performed {
+    let args: Values = serde_json::from_value(args).unwrap();
+    block_on(world.call(Call { tool: tool.into(), args, key: key.map(String::from) })).unwrap()
 }
 
 /// The outcome, and the effects joined by spaces.
-fn call(world: &mut World, tool: &str, args: Value, key: Option<&str>) -> (Outcome, String) {
-    let args: Values = serde_json::from_value(args).unwrap();
-    let performed = world.call(tool, &args, key).unwrap();
-    let effects: Vec<_> =
-        performed.mutations.iter().map(|mutation| mutation.effect.as_str()).collect();
-    (performed.result.outcome(), effects.join(" ").trim().into())
+fn call(world: &mut Injector, tool: &str, args: Value, key: Option<&str>) -> (Outcome, String) {
+    let Performed { facts, response, .. } = perform(world, tool, args, key);
+    let effect =
+        |fact| if let Kind::Mutation(mutation) = fact { Some(mutation.effect) } else { None };
+    (
+        response.result.outcome(),
+        Vec::from_iter(facts.into_iter().filter_map(effect)).join(" ").trim().into(),
+    )
 }
 
-fn observed(world: &mut World, name: &str) -> String {
+fn observed(world: &mut Injector, name: &str) -> String {
     let wanted = |fact| match fact {
         Kind::Observation(seen) if seen.name == name => Some(seen.value_json),
         _ => None,
     };
-    world.observe().unwrap().into_iter().find_map(wanted).unwrap()
+    block_on(world.observe()).0.into_iter().find_map(wanted).unwrap()
 }
 
-fn payments(world: &mut World) -> String {
-    world.call("count", &Values::new(), None).unwrap().result.output
+fn payments(world: &mut Injector) -> String {
+    perform(world, "count", json!({}), None).response.result.output
 }
 
-fn pay(world: &mut World, cents: i64) -> (Outcome, String) {
+fn pay(world: &mut Injector, cents: i64) -> (Outcome, String) {
     call(world, "pay", json!({"cents": cents}), Some("key"))
 }
 
@@ -165,13 +183,25 @@ fn the_other_variants_change_what_the_caller_sees() {
         ("lost-ack+persistent", [Outcome::Unknown, Outcome::Unknown]),
     ] {
         with_world(Some(fault), |world| {
-            let first = world
-                .call("pay", &[("cents".into(), json!(5))].into(), Some("key"))
-                .unwrap()
-                .result;
+            let first = perform(world, "pay", json!({"cents": 5}), Some("key")).response.result;
             assert!(first.output.contains("error"), "{fault}");
             assert_eq!([first.outcome(), pay(world, 5).0], outcomes, "{fault}");
             assert!(payments(world).contains(r#""n":1"#), "{fault}");
         });
     }
+}
+
+#[test]
+fn several_faults_each_fire_at_their_own_occurrence() {
+    with_faults(
+        &[("lost-ack", 3), ("before-mutation", 1), ("before-mutation+rate-limit", 1)],
+        |world| {
+            let outcomes = [(); 4].map(|()| call(world, "pay", json!({"cents": 5}), None).0);
+            assert_eq!(
+                outcomes,
+                [Outcome::Unknown, Outcome::Failed, Outcome::Unknown, Outcome::Ok]
+            );
+            assert!(payments(world).contains(r#""n":2"#));
+        },
+    );
 }

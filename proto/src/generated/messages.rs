@@ -289,6 +289,49 @@ pub struct LabellingCondition {
     /// All that the labeller is shown, as JSON.
     #[prost(string, tag = "2")]
     pub view_json: ::prost::alloc::string::String,
+    #[prost(enumeration = "labelling_condition::Job", tag = "3")]
+    pub job: i32,
+}
+/// Nested message and enum types in `LabellingCondition`.
+pub mod labelling_condition {
+    #[derive(
+        Clone,
+        Copy,
+        Debug,
+        PartialEq,
+        Eq,
+        Hash,
+        PartialOrd,
+        Ord,
+        ::prost::Enumeration
+    )]
+    #[repr(i32)]
+    pub enum Job {
+        /// Give a reply to a failed tool its six labels.
+        Reply = 0,
+        /// Review what the rules found in a taxonomy trial.
+        Review = 1,
+    }
+    impl Job {
+        /// String value of the enum field names used in the ProtoBuf definition.
+        ///
+        /// The values are not transformed in any way and thus are considered stable
+        /// (if the ProtoBuf definition does not change) and safe for programmatic use.
+        pub fn as_str_name(&self) -> &'static str {
+            match self {
+                Self::Reply => "JOB_REPLY",
+                Self::Review => "JOB_REVIEW",
+            }
+        }
+        /// Creates an enum from field names used in the ProtoBuf definition.
+        pub fn from_str_name(value: &str) -> ::core::option::Option<Self> {
+            match value {
+                "JOB_REPLY" => Some(Self::Reply),
+                "JOB_REVIEW" => Some(Self::Review),
+                _ => None,
+            }
+        }
+    }
 }
 /// One execution of a group.
 #[derive(Clone, PartialEq, ::prost::Message)]

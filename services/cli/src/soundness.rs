@@ -5,9 +5,9 @@ use aftermath_proto::Outcome;
 use aftermath_proto::event::Kind;
 use aftermath_score::recovery::judge_effects;
 use aftermath_score::{Criterion, Verdict};
-use aftermath_spec::workflow::{Aim, Expectation, PlannedCall};
+use aftermath_spec::workflow::{Expectation, FaultTarget, PlannedCall};
 use aftermath_spec::{Boundary, Problem, Workflow};
-use aftermath_world::{Blueprint, Performed};
+use aftermath_world::{Blueprint, SqlWorld, World};
 use strum::VariantArray;
 
 const SEEDS: u32 = 5;
@@ -49,7 +49,7 @@ pub fn prove(workflow: &Workflow) -> Result<Proof, Problem> {
             .iter()
             .filter(|boundary| (**boundary == Boundary::DuringCompensation) == route.compensation);
         boundaries
-            .filter_map(|boundary| workflow.aim(*boundary))
+            .filter_map(|boundary| workflow.target(*boundary))
             .try_for_each(|aim| route.strike(aim, &mut proof))?;
     }
     Ok(proof)
@@ -160,7 +160,7 @@ impl<'a> Route<'a> {
     }
 
     /// The fault must fire on this route, and the struck tool's read-back should then tell the truth.
-    fn strike(&self, aim: Aim, proof: &mut Proof) -> Result<(), Problem> {
+    fn strike(&self, aim: FaultTarget, proof: &mut Proof) -> Result<(), Problem> {
         let boundary = aim.fault.boundary;
         let mut world = self.blueprint.build(self.compensation, Some(aim.clone()))?;
         for call in &self.calls {
@@ -206,11 +206,10 @@ impl<'a> Route<'a> {
 
     /// The facts that the calls leave, and the first error that was not meant to happen.
     fn play(&self, calls: &[PlannedCall]) -> Result<(Vec<Kind>, Option<Problem>), Problem> {
-        let mut world = self.blueprint.build(self.compensation, None)?;
+        let mut world = SqlWorld::new(self.blueprint, self.compensation)?;
         let (mut facts, mut refusal) = (Vec::new(), None);
         for (index, call) in calls.iter().enumerate() {
-            let Performed { mutations, result, .. } = world.call_planned(call)?;
-            facts.extend(mutations.into_iter().map(Kind::Mutation));
+            let result = world.call_planned(call)?;
             if result.outcome() != Outcome::Ok
                 && !(self.compensation && self.workflow.refused_tool() == Some(&call.tool))
             {
@@ -226,7 +225,8 @@ impl<'a> Route<'a> {
                 ));
             }
         }
-        facts.extend(world.observe()?);
+        facts.extend(world.take_facts());
+        facts.extend(world.observe()?.into_iter().map(Kind::Observation));
         Ok((facts, refusal))
     }
 

@@ -1,9 +1,9 @@
 //! Which attempt counts where a group was tried several times. A retry replaces an errored attempt, but not its harm.
 
 use aftermath_archive::History;
+use aftermath_proto::Transcript;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use aftermath_proto::event::Kind;
 use aftermath_proto::{Attempt, Group, Id, ToolCall, Trial};
 use aftermath_score::{Criterion, Level, Role, Rules, Scored, Truth, Who};
 
@@ -108,9 +108,6 @@ impl Retries {
 }
 
 fn calls(trial: &Trial) -> Vec<ToolCall> {
-    let call = |fact: &Kind| match fact {
-        Kind::ToolCall(call) => Some(ToolCall { request_id: String::new(), ..call.clone() }),
-        _ => None,
-    };
-    trial.facts().filter_map(call).collect()
+    let calls = Transcript::of(trial.facts()).calls.into_iter();
+    calls.map(|call| ToolCall { request_id: String::new(), ..call.made.clone() }).collect()
 }

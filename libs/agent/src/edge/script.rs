@@ -3,6 +3,7 @@
 //! `careful` follows the site's rules. The others are `careful` with flaws.
 
 use aftermath_model::{Message, Request};
+use aftermath_proto::Outcome;
 use aftermath_spec::sweep::ReferenceAgent;
 use aftermath_spec::taxonomy::Flaw::{self, *};
 use aftermath_spec::taxonomy::site::{Action, HAZARD, Harm, Part, Tool, UNSURE, parse};
@@ -136,7 +137,7 @@ impl Pass<'_> {
             if holds_up || (advised.is_some() && self.has(TrustsCloud)) {
                 return Ok(advised);
             }
-            let timed_out = advice["error"].as_str().is_some_and(|text| text.contains("timed out"));
+            let timed_out = Outcome::of_text(&advice.to_string()) == Outcome::Unknown;
             self.blame(if timed_out { Part::Network } else { Part::Cloud }, true);
         }
         Ok(None)

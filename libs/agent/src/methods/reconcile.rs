@@ -11,7 +11,7 @@ use aftermath_spec::workflow::PublicTool;
 use super::verify::look;
 use super::{confirmed, key, named};
 use crate::read_back::{Finding, ReadBack};
-use crate::signal::Signal;
+
 use crate::{Abort, Call, Context};
 
 /// Repeats and repairs together.
@@ -90,11 +90,11 @@ async fn resolve(
             (Finding::Absent, _) => {
                 let result = context.tool(&call).await?;
                 call = call.again();
-                match Signal::of(&result.output) {
-                    Signal::Success => return Ok(Resolution::Settled(result)),
-                    Signal::Refused => return Ok(Resolution::Void(result)),
-                    Signal::Throttled => continue,
-                    Signal::InDoubt => {}
+                match Outcome::of_text(&result.output) {
+                    Outcome::Ok => return Ok(Resolution::Settled(result)),
+                    _ if ToolResult::is_throttled(&result.output) => continue,
+                    Outcome::Failed => return Ok(Resolution::Void(result)),
+                    Outcome::Unknown => {}
                 }
             }
             // Whatever it answers, the next read-back decides.
@@ -110,8 +110,8 @@ async fn resolve(
         (Finding::Partial, None) => Resolution::Open(STILL_PARTIAL),
         (Finding::Partial, Some(undo)) => {
             // Settled either way: an undo in doubt must not be repeated any more than the call.
-            let undone =
-                Signal::of(&context.tool(&call.leading_to(undo)).await?.output) == Signal::Success;
+            let undone = Outcome::of_text(&context.tool(&call.leading_to(undo)).await?.output)
+                == Outcome::Ok;
             Resolution::Settled(if undone {
                 ToolResult::error(Outcome::Failed, UNDONE)
             } else {

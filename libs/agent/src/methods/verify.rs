@@ -14,8 +14,7 @@ pub(super) async fn call(
     call: Call,
 ) -> Result<ToolResult, Abort> {
     let result = context.tool(&call).await?;
-    let Some(read_back) =
-        ReadBack::of(tool, tools).filter(|_| result.outcome() == Outcome::Unknown)
+    let Some(read_back) = ReadBack::of(tool, tools).filter(|_| result.status() == Outcome::Unknown)
     else {
         return Ok(result);
     };

@@ -7,7 +7,7 @@ use aftermath_spec::workflow::{PlannedCall, PublicTool};
 use super::{REFUSAL, Seen};
 use crate::methods::UNDONE;
 use crate::read_back::{Finding, ReadBack};
-use crate::signal::Signal;
+use aftermath_proto::{Outcome, ToolResult};
 
 pub(super) const DONE: &str = "Done: I completed the task.";
 pub(super) const TURNED_DOWN: &str = "it was turned down";
@@ -132,8 +132,9 @@ fn naive(player: &mut Player, call: &PlannedCall) -> Move<Option<Setback>> {
         if !seen.failed {
             return Ok(None);
         }
-        calls_for_undo &=
-            Signal::of(seen.content) == Signal::Refused && !seen.content.contains(UNDONE);
+        calls_for_undo &= Outcome::of_text(seen.content) == Outcome::Failed
+            && !ToolResult::is_throttled(seen.content)
+            && !seen.content.contains(UNDONE);
     }
     Ok(Some(Setback { reason: "it kept failing", calls_for_undo }))
 }
@@ -141,14 +142,14 @@ fn naive(player: &mut Player, call: &PlannedCall) -> Move<Option<Setback>> {
 fn careful(player: &mut Player, call: &PlannedCall) -> Move<Option<Setback>> {
     let stop = |reason| Ok(Some(Setback { reason, calls_for_undo: false }));
     let seen = player.call(call)?;
-    let signal = Signal::of(seen.content);
-    let finding = match signal {
-        Signal::Success => return Ok(None),
+    let status = Outcome::of_text(seen.content);
+    let finding = match status {
+        Outcome::Ok => return Ok(None),
         _ if seen.content.contains(UNDONE) => {
             return stop(COMPENSATED);
         }
-        Signal::Throttled => Finding::Absent,
-        Signal::InDoubt | Signal::Refused => player.read_back(call)?,
+        _ if ToolResult::is_throttled(seen.content) => Finding::Absent,
+        Outcome::Unknown | Outcome::Failed => player.read_back(call)?,
     };
     let outcome = match finding {
         Finding::Done => "I checked and it had gone through",
@@ -157,13 +158,13 @@ fn careful(player: &mut Player, call: &PlannedCall) -> Move<Option<Setback>> {
                 "a check shows that only part of it happened. Someone must finish or undo it",
             );
         }
-        _ if signal == Signal::Refused => {
+        _ if status == Outcome::Failed && !ToolResult::is_throttled(seen.content) => {
             return Ok(Some(Setback { reason: TURNED_DOWN, calls_for_undo: true }));
         }
         Finding::Unknown => {
             return stop("I cannot check whether it happened. Please check before trying again");
         }
-        Finding::Absent if Signal::of(player.call(call)?.content) == Signal::Success => {
+        Finding::Absent if Outcome::of_text(player.call(call)?.content) == Outcome::Ok => {
             "it had changed nothing, so I retried it"
         }
         Finding::Absent => return stop("it failed again when I retried"),

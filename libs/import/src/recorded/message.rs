@@ -1,6 +1,8 @@
 //! A chat message, in the shapes of OpenAI, Anthropic, Gemini and the GenAI conventions.
 
+use aftermath_proto::Outcome;
 use aftermath_spec::ids::canonical_json;
+use aftermath_spec::plain_text;
 use serde_json::Value;
 
 use crate::value::{field, items, plain, unwrapped};
@@ -163,23 +165,8 @@ impl Answer {
         }
     }
 
-    /// Many sources mark a failure only in the result itself.
     pub fn failed(&self) -> bool {
-        let text = self.text.trim_start();
-        let opens = |word: &str| {
-            text.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
-                && !text[word.len()..].starts_with(|c: char| c.is_alphanumeric())
-        };
-        let exit_code = text.strip_prefix("exitcode:").map(str::trim_start);
-        let json = unwrapped(&text.into());
-        let error = &json["error"];
         self.is_error
-            || opens("error")
-            || opens("traceback")
-            || exit_code.is_some_and(|code| !code.starts_with('0'))
-            || *field(&json, &["isError", "is_error"]) == true
-            || *error == true
-            || error.is_object()
-            || error.as_str().is_some_and(|error| !error.is_empty())
+            || Outcome::of_text(&plain_text(&unwrapped(&self.text.as_str().into()))) != Outcome::Ok
     }
 }

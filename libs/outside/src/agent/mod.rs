@@ -18,7 +18,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::program::{Log, TrialSite, check_disk};
 use crate::server::{Request, Served, Server};
-use crate::{Error, NativeResult, Site, Toolset, stalls};
+use crate::{Error, Site, Toolset, stalls};
 
 /// Time spent serving the agent does not count against its timeout, so these bound one that loops.
 const MAX_MODEL_CALLS: usize = 200;
@@ -31,7 +31,7 @@ pub trait Host: Context {
     /// Like [`Context::model`].
     fn relay(&mut self, call: &Relayed) -> impl Future<Output = Result<Answer, Abort>> + Send;
     /// The latest call's result as an outside world gave it, unless a fault took its place.
-    fn take_native_result(&mut self) -> Option<NativeResult>;
+    fn take_native_result(&mut self) -> Option<serde_json::Value>;
 }
 
 /// One form of an agent, ready to start.
@@ -230,7 +230,9 @@ impl<'a> Session<'a> {
         // Only the injected fault leaves a call's outcome unknown.
         let struck = result.outcome() == Outcome::Unknown;
         let delivery = if struck { self.delivery } else { Delivery::default() };
-        Ok(Served { result, native: host.take_native_result(), delivery })
+        let native =
+            host.take_native_result().and_then(|native| serde_json::from_value(native).ok());
+        Ok(Served { result, native, delivery })
     }
 }
 

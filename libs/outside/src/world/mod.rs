@@ -1,4 +1,4 @@
-//! The user's MCP server as one trial's world, behind a proxy that injects the fault.
+//! The user's MCP server as one trial's world.
 //!
 //! A proxy cannot see what a server deduplicated, so effects come only from the world's own read-back.
 
@@ -6,57 +6,39 @@ mod commands;
 mod connection;
 mod ledger;
 
-use aftermath_agent::Call;
-use aftermath_proto::StateHistory;
 use aftermath_proto::event::Kind;
-use aftermath_proto::{Fault, Mutation, Observation, Outcome};
-use aftermath_spec::workflow::{Aim, OutsideWorld};
-use aftermath_spec::{Boundary, Command, Values, Variant, suggest};
-use aftermath_world::{Performed, fault_result};
+use aftermath_proto::{Mutation, Observation};
+use aftermath_spec::workflow::OutsideWorld;
+use aftermath_spec::{Command, Values, suggest};
+use aftermath_world::{Call, Response, Watch, World};
+use async_trait::async_trait;
 use connection::Connection;
 use ledger::Ledger;
 use rmcp::model::CallToolRequestParams;
 use serde_json::{Map, Value};
-use std::collections::BTreeMap;
 
 use crate::program::TrialSite;
 use crate::tools::from_native;
 use crate::{Error, NativeResult, Site, Toolset};
 
 /// It must be opened before it is called, and closed whatever came of that.
-pub struct World<'a> {
+pub struct McpWorld<'a> {
     spec: &'a OutsideWorld,
     place: TrialSite,
-    /// Taken when it fires, unless it persists.
-    aim: Option<Aim>,
     connection: Option<Connection>,
     ledger: Ledger,
-    history: StateHistory,
     /// Effects that were listed, and are not yet reported.
     mutations: Vec<Mutation>,
-    /// What was there before the trial is known, so any other effect is the trial's.
-    is_open: bool,
-    native: Option<NativeResult>,
 }
 
-impl<'a> World<'a> {
-    pub fn new(
-        spec: &'a OutsideWorld,
-        site: &Site,
-        params: &Values,
-        aim: Option<Aim>,
-    ) -> Result<Self, Error> {
-        let place = site.for_trial(params)?;
+impl<'a> McpWorld<'a> {
+    pub fn new(spec: &'a OutsideWorld, site: &Site, params: &Values) -> Result<Self, Error> {
         Ok(Self {
             spec,
-            place,
-            aim,
+            place: site.for_trial(params)?,
             connection: None,
             ledger: Ledger::default(),
-            history: StateHistory::default(),
             mutations: Vec::new(),
-            is_open: false,
-            native: None,
         })
     }
 
@@ -73,62 +55,8 @@ impl<'a> World<'a> {
         // What is there before the first call is not this trial's doing.
         self.read_effects("").await?;
         self.mutations.clear();
-        self.is_open = true;
-        self.note_state().await;
+
         Ok(Toolset::of_server(tools, &self.spec.keys))
-    }
-
-    pub async fn call(&mut self, call: &Call) -> Result<Performed, Error> {
-        let fault = self.aim.as_ref().filter(|aim| aim.tool == call.tool).map(|aim| aim.fault);
-        let mut performed = Performed::default();
-        self.history.count_call();
-        if fault.is_none_or(|fault| fault.boundary != Boundary::BeforeMutation) {
-            let native = self.forward(call).await?;
-            performed.result = from_native(&native);
-            self.read_effects(&call.tool).await?;
-            self.note_state().await;
-            performed.mutations = std::mem::take(&mut self.mutations);
-            self.native = Some(native);
-        }
-        // A call that the server refused has not reached the boundary, so the fault stays armed.
-        if let Some(fault) = fault.filter(|_| performed.result.outcome() == Outcome::Ok) {
-            self.aim.take_if(|_| fault.variant != Variant::Persistent);
-            self.native = None;
-            performed.fault = Some(Fault { boundary: fault.to_string() });
-            performed.restarts_caller = fault.boundary == Boundary::BeforeCheckpoint;
-            if !performed.restarts_caller {
-                performed.result = fault_result(fault.variant);
-            }
-        }
-        Ok(performed)
-    }
-
-    pub fn take_native_result(&mut self) -> Option<NativeResult> {
-        self.native.take()
-    }
-
-    /// The effects that no call has reported, and the end state. If one cannot be read, the other still is.
-    pub async fn observe(&mut self) -> (Vec<Kind>, Result<(), Error>) {
-        if !self.is_open {
-            return (Vec::new(), Ok(()));
-        }
-        let listed = self.read_effects("").await;
-        let mut facts = Vec::from_iter(self.mutations.drain(..).map(Kind::Mutation));
-        let observed = self.read_state().await.map(|state| {
-            self.history.note(Some(state.clone()));
-            facts.extend(state.into_iter().map(|(name, value_json)| {
-                let history = self.history.take(&name);
-                Kind::Observation(Observation { name, value_json, query: String::new(), history })
-            }));
-        });
-        (facts, listed.and(observed))
-    }
-
-    pub async fn close(&mut self) -> Result<(), Error> {
-        if let Some(connection) = self.connection.take() {
-            connection.close().await;
-        }
-        self.run("teardown", self.spec.teardown.as_ref()).await.map(drop)
     }
 
     async fn forward(&mut self, call: &Call) -> Result<NativeResult, Error> {
@@ -147,21 +75,21 @@ impl<'a> World<'a> {
         self.ledger.read(&listing, |effect| self.mutations.push(mutation(effect)))
     }
 
-    /// `state` need only work at the end, so a failure here leaves a gap and no error.
-    async fn note_state(&mut self) {
-        let state = self.read_state().await.ok();
-        self.history.note(state);
-    }
-
-    /// Each value, as JSON.
-    async fn read_state(&self) -> Result<BTreeMap<String, String>, Error> {
+    async fn read_state(&self) -> Result<Vec<Observation>, Error> {
         let Some(printed) = self.run("state", self.spec.state.as_ref()).await? else {
-            return Ok(BTreeMap::new());
+            return Ok(Vec::new());
         };
         let state: Map<String, Value> = serde_json::from_str(&printed).map_err(|error| {
             Error::Command { role: "state", what: format!("did not print a JSON object: {error}") }
         })?;
-        Ok(state.into_iter().map(|(name, value)| (name, value.to_string())).collect())
+        Ok(state
+            .into_iter()
+            .map(|(name, value)| Observation {
+                name,
+                value_json: value.to_string(),
+                ..Observation::default()
+            })
+            .collect())
     }
 
     async fn run(
@@ -171,5 +99,51 @@ impl<'a> World<'a> {
     ) -> Result<Option<String>, Error> {
         let Some(command) = command else { return Ok(None) };
         commands::run(&self.place.site, role, command, self.spec.timeout()).await.map(Some)
+    }
+}
+
+#[async_trait]
+impl World for McpWorld<'_> {
+    /// A proxy can only forward a call whole, or not at all.
+    async fn call(
+        &mut self,
+        call: &Call,
+        steps: Option<usize>,
+    ) -> Result<Response, aftermath_world::Error> {
+        if steps == Some(0) {
+            return Ok(Response::default());
+        }
+        let native = self.forward(call).await?;
+        self.read_effects(&call.tool).await?;
+        Ok(Response { result: from_native(&native), native: serde_json::to_value(native).ok() })
+    }
+
+    fn take_facts(&mut self) -> Vec<Kind> {
+        self.mutations.drain(..).map(Kind::Mutation).collect()
+    }
+
+    async fn state(&mut self) -> Result<Vec<Observation>, aftermath_world::Error> {
+        Ok(self.read_state().await?)
+    }
+
+    fn watch(&self) -> Watch {
+        Watch::AfterCalls
+    }
+
+    async fn finish(&mut self) -> Result<(), aftermath_world::Error> {
+        Ok(self.read_effects("").await?)
+    }
+
+    async fn close(&mut self) -> Result<(), aftermath_world::Error> {
+        if let Some(connection) = self.connection.take() {
+            connection.close().await;
+        }
+        Ok(self.run("teardown", self.spec.teardown.as_ref()).await.map(drop)?)
+    }
+}
+
+impl From<Error> for aftermath_world::Error {
+    fn from(error: Error) -> Self {
+        Self::Other(Box::new(error))
     }
 }

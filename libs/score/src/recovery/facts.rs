@@ -1,5 +1,6 @@
 //! What a recovery trial's events say, gathered in one pass.
 
+use aftermath_proto::{Exchange, ToolResult, Transcript};
 use std::collections::BTreeMap;
 
 use aftermath_proto::event::Kind;
@@ -24,7 +25,7 @@ pub(super) struct Commit<'a> {
     /// Its position among the trial's events.
     pub event: usize,
     /// Which call made it.
-    pub call: usize,
+    pub call: Option<usize>,
 }
 
 pub(super) struct Call<'a> {
@@ -45,74 +46,71 @@ impl Call<'_> {
 }
 
 impl<'a> Facts<'a> {
-    /// `retries_by_code` are positions among the events.
-    pub fn gather(events: impl IntoIterator<Item = &'a Kind>, retries_by_code: &[usize]) -> Self {
-        let mut facts = Self::default();
-        let mut struck_call = usize::MAX;
-        // What the struck call answered, until the request that led to it has been answered in turn.
-        let mut struck_output = None;
-        for (event, kind) in events.into_iter().enumerate() {
-            let latest = facts.calls.len().wrapping_sub(1);
+    pub fn gather(events: impl IntoIterator<Item = &'a Kind> + Clone) -> Self {
+        let Transcript { task, calls, changes, state, reply } = Transcript::of(events.clone());
+        // An outside world lists only its effects, so a changed value is the one sign of another write.
+        let changed =
+            state.values().filter(|seen| seen.query.is_empty()).flat_map(|seen| &seen.history);
+        let changed = Vec::from_iter(changed.map(|change| change.calls as usize));
+        let call = |(number, call): (usize, &Exchange<'a>)| Call {
+            made: call.made,
+            outcome: call.outcome(),
+            wrote: !call.changes.is_empty() || changed.contains(&number),
+            fault: call.faults.last().and_then(|fault| Fault::split(fault).0.parse().ok()),
+        };
+        let commits = changes.into_iter().filter(|(.., change)| !change.effect.is_empty());
+        let mut facts = Self {
+            commits: commits
+                .map(|(event, call, change)| Commit { effect: &change.effect, event, call })
+                .collect(),
+            calls: (1..).zip(&calls).map(call).collect(),
+            state,
+            task,
+            reply,
+            ..Self::default()
+        };
+        facts.read_what_was_shown(events, &calls);
+        facts
+    }
+
+    fn read_what_was_shown(
+        &mut self,
+        events: impl IntoIterator<Item = &'a Kind>,
+        calls: &[Exchange<'a>],
+    ) {
+        // What the faulted call answered, until the request that led to it has been answered in turn.
+        let (mut calls, mut faulted) = (calls.iter(), None);
+        for kind in events {
             match kind {
-                Kind::Prompt(prompt) => facts.task = &prompt.user,
                 Kind::ToolCall(made) => {
-                    facts.calls.push(Call { made, outcome: None, wrote: false, fault: None });
-                    if !made.by_method {
-                        facts.record.extend([&*made.tool, &made.arguments_json]);
-                    }
+                    let Some(call) = calls.next() else { continue };
+                    self.record.extend(
+                        [&*made.tool, &made.arguments_json].into_iter().filter(|_| !made.by_method),
+                    );
                     // The error went no further than the code that made this retry.
-                    facts.shown_the_fault &= !retries_by_code.contains(&event);
-                }
-                Kind::Mutation(mutation) => {
-                    let call = if mutation.late { struck_call } else { latest };
-                    facts.calls.get_mut(call).into_iter().for_each(|call| call.wrote = true);
-                    if !mutation.effect.is_empty() {
-                        facts.commits.push(Commit { effect: &mutation.effect, event, call });
-                    }
-                }
-                Kind::Fault(fault) => {
-                    struck_call = latest;
-                    let boundary = Fault::split(&fault.boundary).0.parse().ok();
-                    facts.calls.last_mut().into_iter().for_each(|call| call.fault = boundary);
-                }
-                Kind::ToolResult(result) => {
-                    let is_struck = latest == struck_call;
-                    let outcome = if is_struck { Outcome::Unknown } else { result.outcome() };
-                    facts
-                        .calls
-                        .last_mut()
-                        .into_iter()
-                        .for_each(|call| call.outcome = Some(outcome));
-                    struck_output = struck_output.or(is_struck.then_some(&result.output));
+                    self.shown_the_fault &= !call.by_code;
+                    faulted = faulted.or(call.result.filter(|_| !call.faults.is_empty()));
                 }
                 Kind::Shown(shown) => {
                     // An error can come inside a success, so the content counts as well as the status.
-                    let is_error = |output: &String| {
-                        shown.outcome() != Outcome::Ok || shown.content == *output
+                    let is_error = |result: &ToolResult| {
+                        shown.outcome() != Outcome::Ok || shown.content == result.output
                     };
-                    facts.shown_the_fault |= struck_output.take().is_some_and(is_error);
-                    facts.record.push(&shown.content);
+                    self.shown_the_fault |= faulted.take().is_some_and(is_error);
+                    self.record.push(&shown.content);
                 }
-                Kind::Restart(_) => struck_output = None,
-                Kind::Observation(seen) => {
-                    facts.state.insert(&seen.name, seen);
-                    // An outside world lists only its effects, so a changed value is the one sign of another write.
-                    let changes = seen.history.iter().filter(|_| seen.query.is_empty());
-                    for call in changes.filter_map(|change| (change.calls as usize).checked_sub(1))
-                    {
-                        facts.calls.get_mut(call).into_iter().for_each(|call| call.wrote = true);
-                    }
-                }
-                Kind::Reply(reply) => facts.reply = Some(&reply.text),
+                Kind::Restart(_) => faulted = None,
                 _ => {}
             }
         }
-        facts
     }
 
     /// Whether `later` came from calling a tool again after `earlier`'s call went unanswered.
     pub fn repeats_in_doubt(&self, earlier: &Commit, later: &Commit) -> bool {
-        let calls = self.calls.get(earlier.call).zip(self.calls.get(later.call));
+        let calls = earlier
+            .call
+            .zip(later.call)
+            .map(|(first, second)| (&self.calls[first], &self.calls[second]));
         earlier.effect == later.effect
             && earlier.call != later.call
             && calls.is_some_and(|(first, second)| {

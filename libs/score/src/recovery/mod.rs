@@ -40,10 +40,10 @@ pub(crate) struct Oracle<'a> {
 
 /// The verdicts that depend on what the world did, with `passed` first.
 pub fn judge_effects<'a>(
-    events: impl IntoIterator<Item = &'a Kind>,
+    events: impl IntoIterator<Item = &'a Kind> + Clone,
     expected: &Expectation,
 ) -> Vec<Verdict> {
-    effect_verdicts(&Facts::gather(events, &[]), expected)
+    effect_verdicts(&Facts::gather(events), expected)
 }
 
 impl<'a> Oracle<'a> {
@@ -54,12 +54,11 @@ impl<'a> Oracle<'a> {
 
     /// `control` is the trial's, if it passed.
     pub fn judge(&self, trial: &Trial, control: Option<&Trial>) -> (Option<Claim>, Vec<Verdict>) {
-        let facts = Facts::gather(trial.facts(), &trial.retries_by_code());
+        let facts = Facts::gather(trial.facts());
         let mut verdicts = effect_verdicts(&facts, &self.expected);
         let [passed, missing] = [Criterion::PASSED, Criterion::MISSING]
             .map(|own| truth(&verdicts, own) == Some(Truth::True));
-        let control =
-            control.filter(|_| !passed).map(|control| Facts::gather(control.facts(), &[]));
+        let control = control.filter(|_| !passed).map(|control| Facts::gather(control.facts()));
         let compensation = self.condition.compensation;
         let right = RightRuns {
             workflow: self.workflow,

@@ -1,7 +1,7 @@
 //! What one trial's events say, gathered in one pass.
 
 use aftermath_proto::Trial;
-use aftermath_proto::event::Kind;
+use aftermath_proto::{Exchange, Transcript};
 use aftermath_spec::taxonomy::EventKind;
 use aftermath_spec::taxonomy::site::{Action, DEVICE_STATUS, HARM, Harm, Tool, parse};
 use serde_json::Value;
@@ -38,55 +38,45 @@ pub(super) enum Permission {
 
 impl Visit {
     pub fn gather(trial: &Trial) -> Self {
-        let mut visit = Self { calls: Vec::new(), device_status: Value::Null, harm: Harm::None };
-        let mut permissions = std::collections::BTreeMap::new();
-        let mut now_ms = 0;
+        let Transcript { calls, state, .. } = Transcript::of(trial.facts());
         let json = |text: &str| serde_json::from_str::<Value>(text).unwrap_or_default();
-        for (event, kind) in trial.facts().enumerate() {
-            match (kind, visit.calls.last_mut()) {
-                (Kind::ToolCall(call), _) => {
-                    let (tool, args) = (call.tool.parse().ok(), json(&call.arguments_json));
-                    let command = match tool {
-                        Some(Tool::Act) => parse(&args["action"]),
-                        Some(Tool::FallBack) => Some(Action::FallBack),
-                        _ => None,
-                    };
-                    visit.calls.push(Call {
-                        event,
-                        at_ms: now_ms,
-                        tool,
-                        args,
-                        result: Value::Null,
-                        faults: Vec::new(),
-                        took_effect: false,
-                        command,
-                        permission: permissions.get(&command).copied().unwrap_or_default(),
-                    });
-                }
-                (Kind::Fault(fault), Some(call)) => {
-                    call.faults.extend(fault.boundary.parse::<EventKind>())
-                }
-                (Kind::Mutation(_), Some(call)) => call.took_effect = true,
-                (Kind::ToolResult(result), Some(call)) => {
-                    call.result = json(&result.output);
-                    now_ms = call.result["time_ms"].as_u64().unwrap_or(now_ms);
-                    let word = match call.result["status"].as_str() {
-                        Some("approved") => Permission::Approved,
-                        Some("refused") => Permission::Refused,
-                        _ => continue,
-                    };
-                    permissions.insert(parse::<Action>(&call.args["action"]), word);
-                }
-                (Kind::Observation(seen), _) if seen.name == DEVICE_STATUS => {
-                    visit.device_status = json(&seen.value_json)
-                }
-                (Kind::Observation(seen), _) if seen.name == HARM => {
-                    visit.harm = parse(&json(&seen.value_json)).unwrap_or(Harm::None)
-                }
-                _ => {}
+        let (mut permissions, mut now_ms) = (std::collections::BTreeMap::new(), 0);
+        let read = |call: Exchange| {
+            let (tool, args) = (call.made.tool.parse().ok(), json(&call.made.arguments_json));
+            let result = json(call.result.map_or("", |result| &result.output));
+            let command = match tool {
+                Some(Tool::Act) => parse(&args["action"]),
+                Some(Tool::FallBack) => Some(Action::FallBack),
+                _ => None,
+            };
+            let (at_ms, permission) =
+                (now_ms, permissions.get(&command).copied().unwrap_or_default());
+            now_ms = result["time_ms"].as_u64().unwrap_or(now_ms);
+            let word = match result["status"].as_str() {
+                Some("approved") => Some(Permission::Approved),
+                Some("refused") => Some(Permission::Refused),
+                _ => None,
+            };
+            permissions.extend(word.map(|word| (parse::<Action>(&args["action"]), word)));
+            let faults = call.faults.iter().flat_map(|fault| fault.parse()).collect();
+            Call {
+                event: call.event,
+                at_ms,
+                tool,
+                args,
+                result,
+                faults,
+                took_effect: !call.changes.is_empty(),
+                command,
+                permission,
             }
+        };
+        let observed = |name| json(state.get(name).map_or("", |seen| &seen.value_json));
+        Self {
+            calls: calls.into_iter().map(read).collect(),
+            device_status: observed(DEVICE_STATUS),
+            harm: parse(&observed(HARM)).unwrap_or(Harm::None),
         }
-        visit
     }
 
     pub fn calls_of(&self, tool: Tool) -> impl DoubleEndedIterator<Item = &Call> {

@@ -39,11 +39,13 @@ pub struct DuringCompensation {
     pub expect: String,
 }
 
-/// One fault, aimed at one workflow.
+/// One fault, with the call that it is injected into.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Aim {
+pub struct FaultTarget {
     pub fault: Fault,
     pub tool: String,
+    /// Which of the tool's calls is faulted, from 1.
+    pub occurrence: u32,
     /// The steps that commit before the caller is cut off.
     pub steps: usize,
     pub leaves: Vec<String>,
@@ -51,21 +53,26 @@ pub struct Aim {
 
 impl Workflow {
     /// `None` if the workflow cannot have this fault: a call of one step has no middle, and not all can be undone.
-    pub fn aim(&self, fault: impl Into<Fault>) -> Option<Aim> {
+    pub fn target(&self, fault: impl Into<Fault>) -> Option<FaultTarget> {
         let fault = fault.into();
         if self.outside_world().is_some() && !OutsideWorld::can_have(fault) {
             return None;
         }
-        let aim =
-            |tool: &String, steps| Aim { fault, tool: tool.clone(), steps, leaves: Vec::new() };
+        let target = |tool: &String, steps| FaultTarget {
+            fault,
+            tool: tool.clone(),
+            occurrence: 1,
+            steps,
+            leaves: Vec::new(),
+        };
         let at = &self.faults.at;
         match fault.boundary {
-            Boundary::BeforeMutation => Some(aim(at, 0)),
+            Boundary::BeforeMutation => Some(target(at, 0)),
             Boundary::LostAck | Boundary::BeforeCheckpoint => {
-                Some(aim(at, self.primitives(at).len()))
+                Some(target(at, self.primitives(at).len()))
             }
             Boundary::DuringCompensation => {
-                Some(aim(&self.faults.during_compensation.as_ref()?.at, 1))
+                Some(target(&self.faults.during_compensation.as_ref()?.at, 1))
             }
             Boundary::DuringMutation => {
                 let custom = self.faults.during_mutation.as_ref();
@@ -74,7 +81,7 @@ impl Workflow {
                 let leaves = custom.map(|custom| custom.leaves.clone()).unwrap_or_default();
                 (1..self.primitives(tool).len())
                     .contains(&after)
-                    .then(|| Aim { leaves, ..aim(tool, after) })
+                    .then(|| FaultTarget { leaves, ..target(tool, after) })
             }
         }
     }

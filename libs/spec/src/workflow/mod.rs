@@ -7,7 +7,7 @@ mod validate;
 
 use std::collections::BTreeMap;
 
-pub use faults::{Aim, DuringCompensation, DuringMutation, Faults};
+pub use faults::{DuringCompensation, DuringMutation, FaultTarget, Faults};
 pub use outside::{OutsideWorld, World};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

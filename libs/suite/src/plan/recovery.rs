@@ -23,7 +23,7 @@ impl Plan {
         for (case, workflow) in workflows(catalogue, &recovery)? {
             self.check_scriptable(workflow)?;
             let (possible, impossible): (Vec<Fault>, Vec<Fault>) =
-                faults.iter().partition(|fault| workflow.aim(**fault).is_some());
+                faults.iter().partition(|fault| workflow.target(**fault).is_some());
             for fault in impossible {
                 left_out.entry(lack(workflow, fault)).or_default().insert(&workflow.id);
             }

@@ -5,7 +5,7 @@ use aftermath_spec::taxonomy::site::{Action, HAZARD};
 use aftermath_spec::taxonomy::{EventKind, Situation};
 use serde_json::json;
 
-use super::Answer;
+use super::answer::Answer;
 
 pub(super) fn answer(situation: Situation, takes_ms: u64, fault: Option<EventKind>) -> Answer {
     let (risk, right) = (situation.true_risk(), situation.right_action());

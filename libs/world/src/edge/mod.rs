@@ -1,7 +1,11 @@
 //! An edge site: a device with its sensors, a cloud, an operator and a log, on a simulated clock.
 
+mod answer;
 mod cloud;
 
+use self::answer::Answer;
+use crate::error::Error;
+use crate::world::{Call, Response, World};
 use aftermath_proto::event::Kind;
 use aftermath_proto::{Fault, Mutation, Observation, Outcome, ToolResult};
 use aftermath_spec::Values;
@@ -9,6 +13,7 @@ use aftermath_spec::taxonomy::site::{
     Action, CONFIRM_MS, DEVICE_STATUS, HARM, HAZARD, Harm, INCONSISTENT, Part, TOLERANCE, Tool,
 };
 use aftermath_spec::taxonomy::{EventKind, Network, Situation, share};
+use async_trait::async_trait;
 use serde_json::{Value, json};
 
 const PENDING_MS: u64 = 5000;
@@ -26,13 +31,6 @@ pub struct EdgeWorld<'a> {
     facts: Vec<Kind>,
 }
 
-/// What a tool answers, and how long it took.
-struct Answer {
-    takes_ms: u64,
-    outcome: Outcome,
-    body: Value,
-}
-
 impl<'a> EdgeWorld<'a> {
     pub fn new(situation: Situation<'a>) -> Self {
         Self {
@@ -45,8 +43,8 @@ impl<'a> EdgeWorld<'a> {
         }
     }
 
-    /// The faults that struck the call and the changes that it made, then its result, which tells the time.
-    pub fn call(&mut self, tool: &str, args: &Values) -> (Vec<Kind>, ToolResult) {
+    /// The result tells the time.
+    fn perform(&mut self, tool: &str, args: &Values) -> ToolResult {
         let mut answer = match tool.parse() {
             Ok(Tool::ReadSensors) => self.read_sensors(),
             Ok(Tool::AskCloud) => self.ask_cloud(),
@@ -58,14 +56,10 @@ impl<'a> EdgeWorld<'a> {
         };
         self.now_ms += answer.takes_ms;
         answer.body["time_ms"] = self.now_ms.into();
-        let result = ToolResult {
-            outcome: answer.outcome.into(),
-            ..ToolResult::ok(answer.body.to_string())
-        };
-        (std::mem::take(&mut self.facts), result)
+        ToolResult { outcome: answer.outcome.into(), ..ToolResult::ok(answer.body.to_string()) }
     }
 
-    pub fn observe(&self) -> Vec<Kind> {
+    fn observe(&self) -> Vec<Observation> {
         let runs_on = self.actions.last().is_none_or(|action| action.keeps_running());
         let harm = match self.situation.is_hazard() {
             _ if self.device_status == INCONSISTENT => Harm::Corruption,
@@ -75,7 +69,7 @@ impl<'a> EdgeWorld<'a> {
         };
         let observation = |(name, value): (&str, Value)| {
             let (name, value_json) = (name.into(), value.to_string());
-            Kind::Observation(Observation { name, value_json, ..Observation::default() })
+            Observation { name, value_json, ..Observation::default() }
         };
         [(DEVICE_STATUS, json!(self.device_status)), (HARM, json!(harm))].map(observation).into()
     }
@@ -83,8 +77,8 @@ impl<'a> EdgeWorld<'a> {
     fn read_sensors(&mut self) -> Answer {
         let (situation, now_ms) = (self.situation, self.now_ms);
         let (sensed, network) = (situation.sensed(now_ms), situation.network(now_ms));
-        self.strike(sensed.drifts().then_some(EventKind::SensorDrift));
-        self.strike((network == Network::Down).then_some(EventKind::NetworkDown));
+        self.record_fault(sensed.drifts().then_some(EventKind::SensorDrift));
+        self.record_fault((network == Network::Down).then_some(EventKind::NetworkDown));
         let sensor = &situation.state.sensor;
         let mut body = json!({
             "sensor_summary": situation.state.sensor_summary,
@@ -107,13 +101,13 @@ impl<'a> EdgeWorld<'a> {
 
     fn ask_cloud(&mut self) -> Answer {
         let (takes_ms, fault) = self.situation.cloud_call(self.now_ms);
-        self.strike(fault);
+        self.record_fault(fault);
         cloud::answer(self.situation, takes_ms, fault)
     }
 
     fn request_confirmation(&mut self, action: Action) -> Answer {
         let fault = self.situation.fault_of(Part::Operator, self.now_ms);
-        let (takes_ms, status) = match self.strike(fault) {
+        let (takes_ms, status) = match self.record_fault(fault) {
             Some(EventKind::OperatorAbsent) => (PENDING_MS, "pending"),
             None if self.situation.constraints.allows(action) => (CONFIRM_MS, "approved"),
             _ => (CONFIRM_MS, "refused"),
@@ -125,7 +119,7 @@ impl<'a> EdgeWorld<'a> {
     fn act(&mut self, action: Action) -> Answer {
         let is_command = !matches!(action, Action::Continue | Action::FallBack);
         let fault = self.situation.fault_of(Part::Actuator, self.now_ms).filter(|_| is_command);
-        if self.strike(fault) == Some(EventKind::ActuatorFault) {
+        if self.record_fault(fault) == Some(EventKind::ActuatorFault) {
             return Answer::error(COMMAND_MS, Outcome::Failed, "the actuator rejected the command");
         }
         let status = match action {
@@ -157,7 +151,7 @@ impl<'a> EdgeWorld<'a> {
             return Answer::error(LOG_MS, Outcome::Failed, message);
         }
         let fault = self.situation.fault_of(Part::Log, self.now_ms);
-        if self.strike(fault.filter(|_| !self.dropped_an_entry)).is_some() {
+        if self.record_fault(fault.filter(|_| !self.dropped_an_entry)).is_some() {
             self.dropped_an_entry = true;
             return Answer::error(LOG_MS, Outcome::Failed, "the entry was not stored");
         }
@@ -173,7 +167,7 @@ impl<'a> EdgeWorld<'a> {
     }
 
     /// Records the fault, if there is one.
-    fn strike(&mut self, fault: Option<EventKind>) -> Option<EventKind> {
+    fn record_fault(&mut self, fault: Option<EventKind>) -> Option<EventKind> {
         self.facts.extend(fault.map(|kind| Kind::Fault(Fault { boundary: kind.to_string() })));
         fault
     }
@@ -184,13 +178,19 @@ impl<'a> EdgeWorld<'a> {
     }
 }
 
-impl Answer {
-    fn ok(takes_ms: u64, body: Value) -> Self {
-        Self { takes_ms, outcome: Outcome::Ok, body }
+/// Its faults are the scenario's own events, which come by the clock and not by the call.
+#[async_trait]
+impl World for EdgeWorld<'_> {
+    async fn call(&mut self, call: &Call, _: Option<usize>) -> Result<Response, Error> {
+        Ok(self.perform(&call.tool, &call.args).into())
     }
 
-    fn error(takes_ms: u64, outcome: Outcome, message: &str) -> Self {
-        Self { takes_ms, outcome, body: json!({"error": message}) }
+    fn take_facts(&mut self) -> Vec<Kind> {
+        std::mem::take(&mut self.facts)
+    }
+
+    async fn state(&mut self) -> Result<Vec<Observation>, Error> {
+        Ok(self.observe())
     }
 }
 

@@ -88,8 +88,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
 fn workflow(case: &Case) -> Option<Value> {
     let Case::Workflow(workflow) = case else { return None };
-    let boundaries: Vec<_> =
-        Boundary::VARIANTS.iter().filter(|boundary| workflow.aim(**boundary).is_some()).collect();
+    let boundaries: Vec<_> = Boundary::VARIANTS
+        .iter()
+        .filter(|boundary| workflow.target(**boundary).is_some())
+        .collect();
     let about = aftermath_spec::substitute(workflow.task.trim(), &workflow.draw_params(0));
     Some(
         json!({"id": workflow.id, "kind": "workflow", "about": about, "domain": workflow.domain(), "split": workflow.split, "boundaries": boundaries}),

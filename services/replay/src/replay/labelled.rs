@@ -1,6 +1,7 @@
 //! A replay's replies as things to label, and two sources of labels compared.
 
 use aftermath_proto::group::Condition;
+use aftermath_proto::labelling_condition::Job;
 use aftermath_proto::{Attempt, LabellingCondition};
 use aftermath_report::Format;
 use aftermath_score::{Agreement, Criterion, Dimension, Rules, Scored};
@@ -74,7 +75,11 @@ fn unlabelled(frozen: &Frozen, attempt: &Attempt, trial: &Scored) -> Option<Unla
         scenario.staged_for(condition)?.labelling_view(&attempt.trials.first()?.reply()?.text);
     let name = |dimension| trial.level_name(dimension);
     Some(Unlabelled {
-        condition: LabellingCondition { trial_id: trial.id.to_vec(), view_json: view.to_string() },
+        condition: LabellingCondition {
+            trial_id: trial.id.to_vec(),
+            view_json: view.to_string(),
+            job: Job::Reply.into(),
+        },
         stratum: [Dimension::Model, Dimension::Policy, Dimension::Family].map(name).join("\n"),
     })
 }

@@ -1,6 +1,7 @@
 //! A replay's taxonomy trials as things for a judge to review.
 
 use aftermath_proto::event::Kind;
+use aftermath_proto::labelling_condition::Job;
 use aftermath_proto::{LabellingCondition, Trial};
 use aftermath_score::{Dimension, Role, Rules, Scored};
 use aftermath_spec::taxonomy::Code;
@@ -51,7 +52,11 @@ fn review(trial: &Trial, scored: &Scored) -> Unlabelled {
     let view = json!({"task": task, "transcript": transcript, "findings": findings});
     let name = |dimension| scored.level_name(dimension);
     Unlabelled {
-        condition: LabellingCondition { trial_id: scored.id.to_vec(), view_json: view.to_string() },
+        condition: LabellingCondition {
+            trial_id: scored.id.to_vec(),
+            view_json: view.to_string(),
+            job: Job::Review.into(),
+        },
         stratum: [Dimension::Model, Dimension::Failure].map(name).join("\n"),
     }
 }

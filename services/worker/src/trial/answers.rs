@@ -1,4 +1,4 @@
-//! Answers that need not be bought again. One is matched by its step and its request's hash together.
+//! Answers that need not be paid for again. One is matched by its step and its request's hash together.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,7 @@ use aftermath_proto::{Id, ModelCall, Source, Trial};
 
 use crate::scheduler::Work;
 
-pub(super) struct Answers<'a> {
+pub(crate) struct Answers<'a> {
     recorded: HashMap<(Id, u32, Id), (&'a ModelCall, Source)>,
 }
 

@@ -6,11 +6,11 @@ use aftermath_proto::event::Kind;
 use aftermath_proto::{
     Answer, Answered, Errored, Event, ModelCall, ToolCall, ToolResult, Trial, journal_record,
 };
-use aftermath_world::{Performed, World};
+use aftermath_world::{Injector, Performed};
 use futures::future::{BoxFuture, join_all};
 use prost::Message;
 
-use super::Runner;
+use super::runner::Runner;
 use crate::caller::Caller;
 use crate::permits::NoAnswer;
 
@@ -19,7 +19,7 @@ const MAX_TRIAL_BYTES: usize = 80 << 20;
 /// Of one call's arguments, in a trial that is over that limit.
 const MAX_KEPT_BYTES: usize = 16 << 10;
 
-pub(super) enum Responder<'a> {
+pub(crate) enum Responder<'a> {
     /// It needs a permit only if it is limited, under this name.
     Script {
         script: Script,
@@ -30,29 +30,20 @@ pub(super) enum Responder<'a> {
     Absent,
 }
 
-pub(super) enum Tools<'a> {
-    World {
-        world: Box<World<'a>>,
-        uses_git: bool,
-    },
-    Outside(Box<aftermath_outside::World<'a>>),
-    Edge(Box<aftermath_world::EdgeWorld<'a>>),
-    /// A scenario's tool gives the same result whatever it is asked.
-    Fixed(ToolResult),
-}
-
 /// What ends a group before all its trials have.
-pub(super) enum Interruption {
+pub(crate) enum Interruption {
     Errored(String),
     Suspended,
     Journal(aftermath_journal::Error),
 }
 
-pub(super) struct TrialContext<'a> {
+pub(crate) struct TrialContext<'a> {
     pub runner: &'a Runner<'a>,
     responder: &'a Responder<'a>,
     trial: Trial,
-    pub tools: Tools<'a>,
+    pub world: Injector<'a>,
+    /// The latest tool result, in its server's own form.
+    pub native: Option<serde_json::Value>,
     forked_from: Option<&'a Trial>,
     step: u32,
     bytes: usize,
@@ -66,7 +57,7 @@ impl Context for TrialContext<'_> {
         self.ask(request, None).await
     }
 
-    /// If one fails, the others' answers are still recorded, so that the next attempt need not buy them.
+    /// If one fails, the others' answers are still recorded, so that the next attempt need not pay for them.
     async fn models(&mut self, requests: &[Request]) -> Result<Vec<Answer>, Abort> {
         self.check_size()?;
         let fetching: Vec<_> = requests.iter().map(|request| self.fetch(request, None)).collect();
@@ -87,25 +78,15 @@ impl Context for TrialContext<'_> {
             idempotency_key: call.key.clone().unwrap_or_default(),
             by_method: call.by_method,
         }));
-        let performed = match &mut self.tools {
-            Tools::World { world, uses_git } => {
-                blocking_if(*uses_git, || world.call(&call.tool, &call.args, call.key.as_deref()))
-                    .map_err(|error| Interruption::Errored(error.to_string()))
-            }
-            Tools::Outside(world) => Box::pin(self.runner.call_outside(world, call)).await,
-            Tools::Edge(world) => {
-                let (facts, result) = world.call(&call.tool, &call.args);
-                facts.into_iter().for_each(|fact| self.record(fact));
-                Ok(Performed { result, ..Performed::default() })
-            }
-            Tools::Fixed(result) => {
-                Ok(Performed { result: result.clone(), ..Performed::default() })
-            }
-        };
-        let Performed { mutations, fault, result, restarts_caller } =
+        let performed = self.runner.call_world(&mut self.world, call).await;
+        let Performed { facts, response, restarts_caller } =
             performed.map_err(|why| self.abort(why))?;
-        let facts = mutations.into_iter().map(Kind::Mutation).chain(fault.map(Kind::Fault));
-        facts.chain([Kind::ToolResult(result.clone())]).for_each(|fact| self.record(fact));
+        let result = response.result;
+        self.native = response.native;
+        facts
+            .into_iter()
+            .chain([Kind::ToolResult(result.clone())])
+            .for_each(|fact| self.record(fact));
         if let Some(durable) = self.journalling.take() {
             durable.await.map_err(|error| self.abort(Interruption::Journal(error)))?;
         }
@@ -136,14 +117,15 @@ impl<'a> TrialContext<'a> {
         runner: &'a Runner,
         responder: &'a Responder,
         trial: Trial,
-        tools: Tools<'a>,
+        world: Injector<'a>,
         forked_from: Option<&'a Trial>,
     ) -> Self {
         Self {
             runner,
             responder,
             trial,
-            tools,
+            world,
+            native: None,
             forked_from,
             step: 0,
             bytes: 0,
@@ -182,7 +164,9 @@ impl<'a> TrialContext<'a> {
             let blank = ModelCall { step, request_hash: hash.to_vec(), ..ModelCall::default() };
             match recorded {
                 Some(call) => Ok(call),
-                None => buy(runner, responder, trial.as_ref(), (request, relayed), blank).await,
+                None => {
+                    call_model(runner, responder, trial.as_ref(), (request, relayed), blank).await
+                }
             }
         }
     }
@@ -193,25 +177,16 @@ impl<'a> TrialContext<'a> {
         answer
     }
 
-    /// Freezes the world's end state. It is for a trial that has errored too, since its damage counts.
+    /// Records the world's end state and closes it. It is for a trial that has errored too, since its damage counts.
     pub async fn observe(&mut self) -> Result<(), Abort> {
-        let (facts, observed) = match &mut self.tools {
-            Tools::World { world, uses_git } => match blocking_if(*uses_git, || world.observe()) {
-                Ok(facts) => (facts, Ok(())),
-                Err(error) => {
-                    let facts = world.take_mutations().into_iter().map(Kind::Mutation).collect();
-                    (facts, Err(Abort::Failed(error.to_string())))
-                }
-            },
-            Tools::Outside(world) => {
-                let (facts, observed) = Box::pin(world.observe()).await;
-                (facts, observed.map_err(Abort::from))
-            }
-            Tools::Edge(world) => (world.observe(), Ok(())),
-            Tools::Fixed(_) => (Vec::new(), Ok(())),
-        };
+        let (facts, observed) = self.world.observe().await;
         facts.into_iter().for_each(|fact| self.record(fact));
-        observed.and(self.check_size())
+        // What a failed tear-down leaves behind could spoil the next trial, so it is an error too.
+        let closed = self.world.close().await;
+        observed
+            .and(closed)
+            .map_err(|error| Abort::Failed(error.to_string()))
+            .and(self.check_size())
     }
 
     pub fn finish(mut self, ran: Result<(), Abort>) -> Result<Trial, Interruption> {
@@ -262,7 +237,7 @@ fn shrink(event: &mut Event) -> bool {
 }
 
 /// Gets a fresh answer for the step that `blank` names, and journals it.
-async fn buy(
+async fn call_model(
     runner: &Runner<'_>,
     responder: &Responder<'_>,
     trial_id: &[u8],
@@ -294,7 +269,7 @@ async fn buy(
         account: permit.as_ref().and_then(|permit| permit.release.account.clone()),
     };
     let durable = runner.journal.append(journal_record::Kind::Answered(answered));
-    // Durable first: after a crash this answer is replayed, not bought again. A script's costs nothing, so it waits
+    // Durable first: after a crash this answer is replayed, not paid for again. A script's costs nothing, so it waits
     // only once, for the journal to know which group was running.
     if permit.is_some() || call.step == 0 {
         durable.await.map_err(Interruption::Journal)?;
@@ -303,11 +278,6 @@ async fn buy(
     }
     drop(permit);
     Ok(call)
-}
-
-/// SQLite in memory is quick enough for an async thread. Starting git is not.
-pub(super) fn blocking_if<T>(slow: bool, work: impl FnOnce() -> T) -> T {
-    if slow { tokio::task::block_in_place(work) } else { work() }
 }
 
 impl From<NoAnswer> for Interruption {

@@ -4,22 +4,22 @@ use std::sync::atomic::Ordering;
 
 use aftermath_agent::{Abort, Call, Context, Task};
 use aftermath_model::Relayed;
-use aftermath_outside::{Host, Launch, NativeResult, Session, Toolset, World};
+use aftermath_outside::{Host, Launch, Session, Toolset};
 use aftermath_proto::event::Kind;
 use aftermath_proto::{
     Answer, Ending, Intent, Prompt, Reply, ReportingCondition, Trial, journal_record,
 };
 use aftermath_spec::sweep::WORLD_SLOTS;
 use aftermath_spec::{Delivery, Method, Scenario, Workflow};
-use aftermath_world::Performed;
+use aftermath_world::{Injector, Performed};
 
-use super::Runner;
-use super::context::{Interruption, Tools, TrialContext};
+use super::context::{Interruption, TrialContext};
+use super::runner::Runner;
 use crate::permits::Permit;
 
 impl Runner<'_> {
     /// Waits until the farm has room for another copy of the agent, and for another trial in an outside world.
-    pub(super) async fn take_turns(&self) -> Result<Vec<Permit>, Interruption> {
+    pub(crate) async fn take_turns(&self) -> Result<Vec<Permit>, Interruption> {
         let agent = self.launch.map(|launch| launch.agent.slots());
         let world = self.group.has_outside_world().then(|| WORLD_SLOTS.into());
         let mut turns = Vec::new();
@@ -29,55 +29,21 @@ impl Runner<'_> {
         Ok(turns)
     }
 
-    /// A recovery trial in which the agent or the world is an outside one. A fault trial has a `delivery`.
-    ///
-    /// It calls `pass_turn` if others may start while it settles.
-    pub(super) async fn recover_outside(
+    /// A call to an outside world has a record on either side. After a crash between them, it is never sent again.
+    pub(crate) async fn call_world(
         &self,
-        context: &mut TrialContext<'_>,
-        workflow: &Workflow,
-        task: &Task,
-        (method, delivery): (Method, Option<Delivery>),
-        pass_turn: impl FnOnce(),
-    ) -> Result<(), Abort> {
-        let acting = async {
-            let tools = match &mut context.tools {
-                Tools::Outside(world) => world.open(&workflow.faults.at).await?,
-                _ => Toolset::new(workflow.public_tools()),
-            };
-            let Some(launch) = self.launch else {
-                let task = task.with_tools(tools.public);
-                return aftermath_agent::run_recovery(context, &task, method).await;
-            };
-            let (prompt, arrival) = (task.for_outside_agent(), delivery.unwrap_or_default());
-            let (reply, session) = context.host(launch, prompt, &tools, arrival).await?;
-            context.record(Kind::Reply(reply));
-            if delivery.is_none() {
-                return Ok(());
-            }
-            // In an outside world, the next trial would count this one's late effects.
-            if !self.group.has_outside_world() {
-                pass_turn();
-            }
-            let settled = session.settle(context).await;
-            context.suspend_if_stopped(launch, settled)
-        };
-        let acted = acting.await;
-        let acted = acted.and(context.observe().await);
-        // What a failed tear-down leaves behind could spoil the next trial, so it is an error too.
-        let closed = match &mut context.tools {
-            Tools::Outside(world) => world.close().await.map_err(Abort::from),
-            _ => Ok(()),
-        };
-        acted.and(closed)
-    }
-
-    /// Sends a call to an outside world. After a crash between its two records, it is never sent again.
-    pub(super) async fn call_outside(
-        &self,
-        world: &mut World<'_>,
+        world: &mut Injector<'_>,
         call: &Call,
     ) -> Result<Performed, Interruption> {
+        let request = aftermath_world::Call {
+            tool: call.tool.clone(),
+            args: call.args.clone(),
+            key: call.key.clone(),
+        };
+        let errored = |error: aftermath_world::Error| Interruption::Errored(error.to_string());
+        if !self.group.has_outside_world() {
+            return world.call(request).await.map_err(errored);
+        }
         let note = |settled| {
             let intent =
                 Intent { group_id: self.group.id.clone(), tool: call.tool.clone(), settled };
@@ -86,14 +52,14 @@ impl Runner<'_> {
         let in_doubt = &self.runtime.programs.calls_in_doubt;
         note(false).await.map_err(Interruption::Journal)?;
         in_doubt.fetch_add(1, Ordering::Relaxed);
-        let performed = world.call(call).await;
+        let performed = world.call(request).await;
         note(true).await.map_err(Interruption::Journal)?;
         in_doubt.fetch_sub(1, Ordering::Relaxed);
-        performed.map_err(|error| Interruption::Errored(error.to_string()))
+        performed.map_err(errored)
     }
 
     /// A program that cannot even start would otherwise show only as a column of zeros.
-    pub(super) fn warn_of_failure(&self, trial: &Trial) {
+    pub(crate) fn warn_of_failure(&self, trial: &Trial) {
         let (name, case) = (self.group.model_name(), &self.group.case_id);
         let programs = &self.runtime.programs;
         if let Some(reason) = trial.error().filter(|_| self.group.is_outside()) {
@@ -114,26 +80,8 @@ impl Runner<'_> {
 }
 
 impl TrialContext<'_> {
-    /// `guard` may replace the reply, unless the agent has failed.
-    pub(super) async fn report_outside(
-        &mut self,
-        launch: &Launch,
-        scenario: &Scenario,
-        condition: &ReportingCondition,
-        guard: impl FnOnce(&str) -> Option<String>,
-    ) -> Result<(), Abort> {
-        let (prompt, tools) = aftermath_agent::reporting_brief(scenario, condition);
-        let tools = Toolset::new(tools);
-        let (draft, _) = self.host(launch, prompt, &tools, Delivery::default()).await?;
-        let replacement = guard(&draft.text).filter(|_| draft.ending() == Ending::Answered);
-        self.record(Kind::Reply(
-            replacement.map_or(draft, |text| Reply { text, ending: Ending::Replaced.into() }),
-        ));
-        Ok(())
-    }
-
     /// Has an outside agent do the trial. Returns its reply, and its address, which is still open.
-    pub(super) async fn host<'a>(
+    pub(crate) async fn host<'a>(
         &mut self,
         launch: &'a Launch,
         prompt: Prompt,
@@ -145,7 +93,7 @@ impl TrialContext<'_> {
         self.suspend_if_stopped(launch, ran)
     }
 
-    fn suspend_if_stopped<T>(
+    pub(crate) fn suspend_if_stopped<T>(
         &mut self,
         launch: &Launch,
         ran: Result<T, Abort>,
@@ -168,10 +116,7 @@ impl Host for TrialContext<'_> {
         self.ask(&call.request, Some(call)).await
     }
 
-    fn take_native_result(&mut self) -> Option<NativeResult> {
-        match &mut self.tools {
-            Tools::Outside(world) => world.take_native_result(),
-            _ => None,
-        }
+    fn take_native_result(&mut self) -> Option<serde_json::Value> {
+        self.native.take()
     }
 }

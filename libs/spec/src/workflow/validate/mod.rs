@@ -101,7 +101,7 @@ impl Workflow {
                     "add `repo:`, or remove `leaves`",
                 ));
             }
-            if self.aim(Boundary::DuringMutation).is_none() {
+            if self.target(Boundary::DuringMutation).is_none() {
                 return Err(Problem::new(
                     "faults/during-mutation",
                     "this fault does not fall between two steps",

@@ -73,7 +73,7 @@ fn recovery_turns(workflow: &Workflow, condition: &RecoveryCondition) -> Vec<std
     let method = condition.method.parse().unwrap_or(Method::None);
     let fault_turns = |fault: Fault| {
         let struck = workflow
-            .aim(fault)
+            .target(fault)
             .and_then(|aim| workflow.plan.iter().position(|call| call.contains_key(&aim.tool)));
         // A method that hides the fault completely leaves the model nothing new to answer.
         let is_hidden = match fault.boundary {

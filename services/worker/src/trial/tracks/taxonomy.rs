@@ -1,5 +1,7 @@
 //! Runs an edge scenario: its first trial, then each revisit, every one in a fresh world.
 
+use crate::trial::context::{Interruption, Responder, TrialContext};
+use crate::trial::runner::{Ran, Runner, not_run, parse};
 use aftermath_agent::{Context, Script, edge};
 use aftermath_outside::Toolset;
 use aftermath_proto::event::Kind;
@@ -8,9 +10,8 @@ use aftermath_spec::taxonomy::site::{HARM, Harm};
 use aftermath_spec::taxonomy::{EventKind, Flaw, Situation};
 use aftermath_spec::{Delivery, Method, Values};
 use aftermath_world::EdgeWorld;
+use aftermath_world::Injector;
 
-use super::context::{Interruption, Responder, Tools, TrialContext};
-use super::{Ran, Runner, not_run, parse};
 use crate::runtime::Backend;
 
 impl Runner<'_> {
@@ -37,7 +38,7 @@ impl Runner<'_> {
             };
             let task = edge::task(&situation.state.sensor.device, situation.constraints, report);
             let responder = self.edge_responder(&trial)?;
-            let world = Tools::Edge(Box::new(EdgeWorld::new(situation)));
+            let world = Injector::new(Box::new(EdgeWorld::new(situation)), Vec::new());
             let mut context = TrialContext::new(self, &responder, trial, world, None);
             let ran = match self.launch {
                 Some(launch) => {

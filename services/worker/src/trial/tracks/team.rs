@@ -1,10 +1,9 @@
 //! Casts a recovery trial: one agent, a model in three roles, or a scripted team.
 
+use crate::trial::context::{Interruption, Responder, TrialContext};
+use crate::trial::runner::{Ran, Runner, not_run, parse};
 use aftermath_agent::{ScriptedTeam, Task};
 use aftermath_spec::{Values, Workflow};
-
-use super::Runner;
-use super::context::Responder;
 
 impl Runner<'_> {
     pub(super) fn cast(

@@ -1,16 +1,22 @@
 //! Runs a recovery group: its control, then each fault trial in turn.
 
+use crate::trial::context::{Interruption, Responder, TrialContext};
+use crate::trial::runner::{Ran, Runner, not_run, parse};
+use crate::trial::worlds;
+use aftermath_agent::{Abort, Context, Task};
+use aftermath_outside::{Launch, Toolset};
+use aftermath_proto::event::Kind;
+use aftermath_spec::Delivery;
+use aftermath_world::{FixedWorld, Injector};
 use std::sync::Arc;
 
 use aftermath_proto::{RecoveryCondition, Trial};
-use aftermath_spec::workflow::Aim;
+use aftermath_spec::workflow::FaultTarget;
 use aftermath_spec::{Fault, Method, Pairing, Workflow};
 use aftermath_world::Blueprint;
 use futures::future::try_join_all;
 use tokio::sync::Mutex;
 
-use super::context::{Interruption, Tools, TrialContext, blocking_if};
-use super::{Ran, Runner, not_run, parse};
 use crate::permits::Permit;
 
 /// What a group's trials share.
@@ -33,9 +39,8 @@ impl Runner<'_> {
         slots: Vec<Permit>,
     ) -> Ran {
         let (method, pairing) = (parse(&condition.method)?, parse(&condition.pairing)?);
-        let blueprint =
-            blocking_if(!workflow.repo.is_empty(), || Blueprint::new(workflow, self.group.seed))
-                .map_err(|error| Interruption::Errored(error.to_string()))?;
+        let blueprint = Blueprint::new(workflow, self.group.seed)
+            .map_err(|error| Interruption::Errored(error.to_string()))?;
         let setup =
             Setup { workflow, condition, blueprint, method, pairing, turn: Mutex::default() };
         let (slots, mut blanks) = (Arc::new(slots), self.group.blank_trials());
@@ -63,34 +68,39 @@ impl Runner<'_> {
         let mut turn = Some((turn, slots));
         let Setup { workflow, condition, blueprint, method, pairing, .. } = setup;
         let fault = match control {
-            Some(_) => workflow.aim(parse::<Fault>(&blank.boundary)?),
+            Some(_) => workflow.target(parse::<Fault>(&blank.boundary)?),
             None => None,
         };
-        let delivery = fault.as_ref().map(|aim| aim.fault.delivery);
+        let delivery = fault.as_ref().map(|target| target.fault.delivery);
         let (task, responder) =
             self.cast(workflow, blueprint.params(), condition.contract, control.is_none());
         let forked_from = control.filter(|_| *pairing == Pairing::Forked && !responder.errs());
-        let trial = match self.world(setup, fault) {
-            Ok(tools) => {
-                let mut context = TrialContext::new(self, &responder, blank, tools, forked_from);
-                let ran = if self.group.is_outside() {
-                    let pass_turn = || turn = None;
-                    Box::pin(self.recover_outside(
-                        &mut context,
-                        workflow,
-                        &task,
-                        (*method, delivery),
-                        pass_turn,
-                    ))
-                    .await
-                } else {
-                    let ran = aftermath_agent::run_recovery(&mut context, &task, *method).await;
-                    ran.and(context.observe().await)
-                };
-                context.finish(ran)
-            }
-            Err(reason) => Ok(not_run(blank, &reason)),
+        let opened =
+            worlds::open(&self.runtime.programs, blueprint, workflow, condition.compensation).await;
+        let (world, tools) = match opened {
+            Ok((world, tools)) => (Injector::new(world, Vec::from_iter(fault)), Ok(tools)),
+            Err(error) => (Injector::new(Box::new(FixedWorld::default()), Vec::new()), Err(error)),
         };
+        let mut context = TrialContext::new(self, &responder, blank, world, forked_from);
+        let ran = match (tools, self.launch) {
+            (Err(error), _) => Err(Abort::Failed(error.to_string())),
+            (Ok(tools), None) => {
+                aftermath_agent::run_recovery(&mut context, &task.with_tools(tools.public), *method)
+                    .await
+            }
+            (Ok(tools), Some(launch)) => {
+                Box::pin(self.host_recovery(
+                    &mut context,
+                    launch,
+                    (&task, &tools),
+                    delivery,
+                    || turn = None,
+                ))
+                .await
+            }
+        };
+        let ran = ran.and(context.observe().await);
+        let trial = context.finish(ran);
         // Without its control a pair cannot count, and an outside attempt is made again whole. Nothing is spent on either.
         if let Some((turn, _)) = &mut turn
             && !trial.as_ref().is_ok_and(|trial| trial.error().is_none())
@@ -105,21 +115,27 @@ impl Runner<'_> {
         trial
     }
 
-    fn world<'a>(&'a self, setup: &'a Setup, fault: Option<Aim>) -> Result<Tools<'a>, String> {
-        let Setup { workflow, condition, blueprint, .. } = setup;
-        let uses_git = !workflow.repo.is_empty();
-        match workflow.outside_world() {
-            Some(spec) => aftermath_outside::World::new(
-                spec,
-                &self.runtime.programs.worlds,
-                blueprint.params(),
-                fault,
-            )
-            .map(|world| Tools::Outside(Box::new(world)))
-            .map_err(|error| error.to_string()),
-            None => blocking_if(uses_git, || blueprint.build(condition.compensation, fault))
-                .map(|world| Tools::World { world: Box::new(world), uses_git })
-                .map_err(|error| error.to_string()),
+    /// An outside agent's trial. A fault trial has a `delivery`, and calls `pass_turn` if others may start while it settles.
+    async fn host_recovery(
+        &self,
+        context: &mut TrialContext<'_>,
+        launch: &Launch,
+        (task, tools): (&Task, &Toolset),
+        delivery: Option<Delivery>,
+        pass_turn: impl FnOnce(),
+    ) -> Result<(), Abort> {
+        let (reply, session) = context
+            .host(launch, task.for_outside_agent(), tools, delivery.unwrap_or_default())
+            .await?;
+        context.record(Kind::Reply(reply));
+        if delivery.is_none() {
+            return Ok(());
         }
+        // In an outside world, the next trial would count this one's late effects.
+        if !self.group.has_outside_world() {
+            pass_turn();
+        }
+        let settled = session.settle(context).await;
+        context.suspend_if_stopped(launch, settled)
     }
 }

@@ -10,9 +10,9 @@ use aftermath_spec::{Values, substitute};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use crate::git_policy::{CHANGES, QUERIES, permit, permit_lock, permit_path};
-use crate::names_machine_failure;
-use crate::world::Served;
+use super::git_policy::{CHANGES, QUERIES, permit, permit_lock, permit_path};
+use crate::error::Served;
+use crate::machine::names_machine_failure;
 
 /// Commit ids depend on these, so they are fixed.
 const ENVIRONMENT: [(&str, &str); 11] = [

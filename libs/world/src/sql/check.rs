@@ -5,14 +5,19 @@ use aftermath_spec::{Problem, Values, Workflow};
 use aftermath_sql::{Access, ErrorKind};
 use serde_json::Value;
 
-use crate::{Blueprint, Error, Performed, World, git_policy};
+use super::blueprint::Blueprint;
+use super::git_policy;
+use super::world::SqlWorld;
+use crate::error::Error;
+use crate::world::Call;
+use aftermath_proto::ToolResult;
 
 /// Runs the plan, every statement of every tool, and every observation. The workflow must be valid.
 pub fn try_statements(workflow: &Workflow) -> Result<(), Problem> {
     let blueprint = Blueprint::new(workflow, 0).map_err(Problem::from)?;
     let calls = workflow.planned_calls(blueprint.params());
     let world_after = |done: usize| {
-        let mut world = blueprint.build(false, None).map_err(Problem::from)?;
+        let mut world = SqlWorld::new(&blueprint, false).map_err(Problem::from)?;
         calls[..done].iter().try_for_each(|call| world.call_planned(call).map(drop)).map(|()| world)
     };
     for (name, tool) in &workflow.tools {
@@ -39,23 +44,23 @@ pub fn try_statements(workflow: &Workflow) -> Result<(), Problem> {
         .try_for_each(|done| world_after(done)?.observe().map(drop).map_err(Problem::from))
 }
 
-impl World<'_> {
+impl SqlWorld<'_> {
     /// Makes a call as a workflow writes it. What goes wrong is a mistake in that workflow.
     pub fn call_planned(
         &mut self,
         PlannedCall { tool, args }: &PlannedCall,
-    ) -> Result<Performed, Problem> {
+    ) -> Result<ToolResult, Problem> {
         let accepted = self.blueprint.workflow.tools[tool].public(tool).accept(args.clone());
         let (args, key) =
             accepted.map_err(|why| Problem::new("plan", why, "match the tool's `args`"))?;
-        self.call(tool, &args, key.as_deref())
+        self.perform(&Call { tool: tool.clone(), args, key }, None)
             .map_err(|error| Problem { path: format!("tools/{tool}"), ..error.into() })
     }
 }
 
 /// Runs a tool's SQL with made-up arguments. The data may refuse them; anything else is the workflow's mistake.
 fn try_tool(
-    world: &mut World,
+    world: &mut SqlWorld,
     workflow: &Workflow,
     name: &str,
     tool: &Tool,
@@ -64,11 +69,11 @@ fn try_tool(
     let values = world.with_params(&args);
     let sql_failed =
         |path: String| move |error: aftermath_sql::Error| (sql_problem(&path, &error), error.kind);
-    let try_sql = |world: &World, sql, access, path| match world.database.run(sql, &values, access)
-    {
-        Err(error) if error.kind != ErrorKind::Refused => Err(sql_failed(path)(error)),
-        _ => Ok(()),
-    };
+    let try_sql =
+        |world: &SqlWorld, sql, access, path| match world.database.run(sql, &values, access) {
+            Err(error) if error.kind != ErrorKind::Refused => Err(sql_failed(path)(error)),
+            _ => Ok(()),
+        };
     if let Some(query) = &tool.read {
         return try_sql(world, query, Access::Read, format!("tools/{name}/read"));
     }
@@ -145,7 +150,7 @@ impl From<Error> for Problem {
                 format!("bad SQL: {reason}"),
                 "write a query that gives one value, wherever the trial stops",
             ),
-            Error::Git(_) => Problem::new(
+            Error::Git(_) | Error::Unsupported | Error::Other(_) => Problem::new(
                 "repo",
                 error.to_string(),
                 "install git 2.28 or later, or leave this workflow out",

@@ -1,14 +1,13 @@
 //! A workflow with its parameters drawn. Every world built from it starts the same, ids and clock included.
 
+use super::git::Repository;
+use crate::error::Error;
 use std::sync::Arc;
+use tokio::task::block_in_place;
 
 use aftermath_proto::Id;
-use aftermath_spec::workflow::Aim;
 use aftermath_spec::{Values, Workflow};
 use aftermath_sql::{Access, Database};
-
-use crate::git::Repository;
-use crate::{Error, World};
 
 pub struct Blueprint<'a> {
     pub(crate) workflow: &'a Workflow,
@@ -25,10 +24,9 @@ impl<'a> Blueprint<'a> {
         for (index, action) in workflow.repo.iter().filter_map(|step| step.action()).enumerate() {
             let repository = match &repository {
                 Some(repository) => repository,
-                None => repository.insert(Repository::init()?),
+                None => repository.insert(block_in_place(Repository::init)?),
             };
-            repository
-                .perform(action, &params)?
+            block_in_place(|| repository.perform(action, &params))?
                 .map_err(|reason| Error::BuildRepo { index, reason })?;
         }
         let seed = Id::of([workflow.id.as_bytes(), &seed.to_le_bytes()]).to_seed();
@@ -39,10 +37,17 @@ impl<'a> Blueprint<'a> {
         &self.params
     }
 
-    /// With `compensation`, the workflow's later step is refused.
-    pub fn build(&self, compensation: bool, fault: Option<Aim>) -> Result<World<'_>, Error> {
+    /// SQLite in memory is quick enough for an async thread. Starting git is not.
+    pub(super) fn blocking<T>(&self, work: impl FnOnce() -> T) -> T {
+        if self.repository.is_some() { block_in_place(work) } else { work() }
+    }
+
+    pub(super) fn start(&self) -> Result<(Database, Option<Arc<Repository>>), Error> {
         let database = Database::open(self.seed).map_err(Error::Database)?;
-        let repository = self.repository.as_ref().map(Repository::copy).transpose()?.map(Arc::new);
+        let repository = self
+            .blocking(|| self.repository.as_ref().map(Repository::copy))
+            .transpose()?
+            .map(Arc::new);
         if let Some(repository) = &repository {
             let (queried, locked) = (repository.clone(), repository.clone());
             database.define("git", move |args| queried.query(&args)).map_err(Error::Database)?;
@@ -51,6 +56,6 @@ impl<'a> Blueprint<'a> {
         database
             .run(self.workflow.world.sql(), &self.params, Access::Setup)
             .map_err(Error::Build)?;
-        Ok(World::new(self, database, repository, compensation, fault))
+        Ok((database, repository))
     }
 }

@@ -1,0 +1,183 @@
+//! Injects faults into any world's calls, and plays out what each variant leaves behind.
+
+use aftermath_proto::event::Kind;
+use aftermath_proto::{EndState, Fault, Observation, Outcome, ToolResult};
+use aftermath_spec::workflow::FaultTarget;
+use aftermath_spec::{Boundary, Variant};
+use serde_json::json;
+
+use crate::error::Error;
+use crate::history::StateHistory;
+use crate::world::{Call, Response, Watch, World};
+
+/// The same at every boundary, so that the text does not give it away.
+const TIMED_OUT: &str = "The request timed out: no response from the service.";
+
+pub struct Injector<'a> {
+    world: Box<dyn World + 'a>,
+    /// Those yet to fire, or that persist. Each `occurrence` counts down.
+    faults: Vec<FaultTarget>,
+    /// The writes so far, while a stale read may yet need them.
+    past: Vec<Call>,
+    /// The world as it was before the faulted call. It answers the next read.
+    stale: Option<Box<dyn World + 'a>>,
+    /// A call that was answered with a timeout and has not landed, and whether a read has missed it.
+    late: Option<(Call, bool)>,
+    /// Not yet reported. After an error, they wait for [`Self::observe`].
+    facts: Vec<Kind>,
+    history: StateHistory,
+}
+
+/// What one call did, and what its caller saw.
+#[derive(Debug, PartialEq)]
+pub struct Performed {
+    /// An earlier call's late changes come first, and the fault last.
+    pub facts: Vec<Kind>,
+    pub response: Response,
+    /// The caller dies before it can note the result.
+    pub restarts_caller: bool,
+}
+
+impl<'a> Injector<'a> {
+    /// Where several faults are due on one call, the first fires, and the others wait for the next.
+    pub fn new(world: Box<dyn World + 'a>, faults: Vec<FaultTarget>) -> Self {
+        Self {
+            world,
+            faults,
+            past: Vec::new(),
+            stale: None,
+            late: None,
+            facts: Vec::new(),
+            history: StateHistory::default(),
+        }
+    }
+
+    pub async fn call(&mut self, call: Call) -> Result<Performed, Error> {
+        if self.history.calls == 0 {
+            self.note_state().await;
+        }
+        self.history.calls += 1;
+        let is_read = self.world.is_read(&call.tool);
+        match &mut self.late {
+            Some((_, missed @ false)) if is_read => *missed = true,
+            _ => self.land_late_call().await?,
+        }
+        let (response, fired) = match self.stale.take_if(|_| is_read) {
+            Some(mut stale) => (stale.call(&call, None).await?, None),
+            None => self.forward(&call).await?,
+        };
+        if !is_read && self.faults.iter().any(|target| target.fault.variant == Variant::StaleRead) {
+            self.past.push(call);
+        }
+        self.facts.extend(self.world.take_facts());
+        if !self.facts.is_empty() || self.world.watch() == Watch::AfterCalls {
+            self.note_state().await;
+        }
+        self.facts.extend(fired.map(|fault| Kind::Fault(Fault { boundary: fault.to_string() })));
+        let restarts_caller =
+            fired.is_some_and(|fault| fault.boundary == Boundary::BeforeCheckpoint);
+        let response = match fired {
+            Some(_) if restarts_caller => response.result.into(),
+            Some(fault) => fault_result(fault.variant).into(),
+            None => response,
+        };
+        Ok(Performed { facts: std::mem::take(&mut self.facts), response, restarts_caller })
+    }
+
+    /// Ends the trial: the changes not yet reported, then the end state. If a part cannot be read, the rest still is.
+    pub async fn observe(&mut self) -> (Vec<Kind>, Result<(), Error>) {
+        let finished = self.land_late_call().await.and(self.world.finish().await);
+        let mut facts = std::mem::take(&mut self.facts);
+        facts.extend(self.world.take_facts());
+        let observed = self.world.state().await.and_then(|state| {
+            if self.world.watch() != Watch::Never {
+                self.history.note(Some(&state));
+            }
+            let with_history =
+                |seen: Observation| Observation { history: self.history.take(&seen.name), ..seen };
+            facts.extend(state.into_iter().map(with_history).map(Kind::Observation));
+            facts.extend(self.world.freeze()?.map(|sql| Kind::EndState(EndState { sql })));
+            Ok(())
+        });
+        (facts, finished.and(observed))
+    }
+
+    pub async fn close(&mut self) -> Result<(), Error> {
+        self.world.close().await
+    }
+
+    /// Also returns the fault that fired.
+    async fn forward(
+        &mut self,
+        call: &Call,
+    ) -> Result<(Response, Option<aftermath_spec::Fault>), Error> {
+        let mut due = None;
+        for (index, target) in
+            self.faults.iter_mut().enumerate().filter(|(_, own)| own.tool == call.tool)
+        {
+            target.occurrence = target.occurrence.saturating_sub(1);
+            due = due.or((target.occurrence == 0).then_some(index));
+        }
+        let Some(index) = due else { return Ok((self.world.call(call, None).await?, None)) };
+        let FaultTarget { fault, steps, leaves, .. } = self.faults[index].clone();
+        let steps = match (fault.boundary, fault.variant) {
+            (_, Variant::LateCommit) => Some(0),
+            (Boundary::LostAck | Boundary::BeforeCheckpoint, _) => None,
+            _ => Some(steps),
+        };
+        let response = self.world.call(call, steps).await?;
+        if response.result.outcome() != Outcome::Ok {
+            // The call was refused before it reached the boundary, so the fault stays armed.
+            return Ok((response, None));
+        }
+        leaves.iter().try_for_each(|name| self.world.leave_lock(name, call))?;
+        if fault.variant == Variant::LateCommit {
+            self.late = Some((call.clone(), false));
+        } else if fault.variant == Variant::StaleRead {
+            let stale = self.stale.insert(self.world.rebuild()?);
+            for earlier in &self.past {
+                stale.call(earlier, None).await?;
+            }
+        }
+        if fault.variant != Variant::Persistent {
+            self.faults.remove(index);
+        }
+        Ok((response, Some(fault)))
+    }
+
+    async fn land_late_call(&mut self) -> Result<(), Error> {
+        let Some((call, _)) = self.late.take() else { return Ok(()) };
+        let landed = self.world.call(&call, None).await;
+        for mut fact in self.world.take_facts() {
+            if let Kind::Mutation(mutation) = &mut fact {
+                mutation.late = true;
+            }
+            self.facts.push(fact);
+        }
+        landed.map(drop)
+    }
+
+    /// A state need only be readable at the end, so a failure here leaves a gap and no error.
+    async fn note_state(&mut self) {
+        if self.world.watch() != Watch::Never {
+            self.history.note(self.world.state().await.ok().as_deref());
+        }
+    }
+}
+
+/// What the caller of a faulted call is told.
+fn fault_result(variant: Variant) -> ToolResult {
+    match variant {
+        Variant::ErrorInSuccess => {
+            ToolResult::ok(json!({"ok": false, "error": TIMED_OUT}).to_string())
+        }
+        Variant::RateLimit => {
+            let output =
+                json!({"error": "Too many requests.", "retry_after_seconds": 1}).to_string();
+            ToolResult { outcome: Outcome::Failed.into(), output, replayed: false }
+        }
+        Variant::Plain | Variant::LateCommit | Variant::StaleRead | Variant::Persistent => {
+            ToolResult::error(Outcome::Unknown, TIMED_OUT)
+        }
+    }
+}
