@@ -2,7 +2,7 @@
 FROM rust:1.95-bookworm AS build
 WORKDIR /source
 COPY . .
-RUN cargo build --release --locked --package aftermath-cli
+RUN cargo build --release --locked --package aftermath-cli --features operator
 
 FROM debian:bookworm-slim
 # Workflows with a repository run git. Model clients do not start without CA certificates.

@@ -28,7 +28,7 @@ fn an_agent_cannot_reach_the_world() {
 #[test]
 fn replay_cannot_call_a_model_or_run_a_trial() {
     let reached = all_dependencies("aftermath-replay");
-    assert!(reached.contains("aftermath-score"), "{reached:?}");
+    assert!(reached.contains("aftermath-eval"), "{reached:?}");
     assert!(
         ["aftermath-model", "aftermath-agent", "aftermath-world"]
             .iter()

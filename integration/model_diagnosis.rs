@@ -15,7 +15,7 @@ const SECRET: &str = "a-gold-label";
 const MISTAKE: &str = "Delete the folder backup_9.";
 const CONCURRENCY: usize = 2;
 
-/// A run in Who&When's form: an order, a deed and a result for each job. One order is the mistake.
+/// A run in SubjectLabel&When's form: an order, a deed and a result for each job. One order is the mistake.
 pub fn trace(jobs: usize, bad_job: usize) -> String {
     let job = |job: usize| {
         let order =

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use aftermath_archive::Run;
 use aftermath_diagnose::{Diagnosis, Trajectory, paired, planted, trajectory};
+use aftermath_eval::{Dimension, Scored};
 use aftermath_proto::event::Kind;
 use aftermath_proto::{Attempt, Planted};
 use aftermath_replay::Replay;
-use aftermath_score::{Dimension, Scored};
 use opentelemetry_proto::tonic::trace::v1::Span;
 use serde_json::{Value, json};
 
@@ -30,7 +30,7 @@ impl Examined {
     }
 
     fn failed(&self) -> bool {
-        self.scored.holds(aftermath_score::Criterion::PASSED) == Some(false)
+        self.scored.holds(aftermath_eval::Criterion::PASSED) == Some(false)
     }
 
     /// The responsible part and role, and the root step's words.
@@ -78,7 +78,7 @@ fn paired_finds_planted_mistakes_in_every_workflow() {
     project.run(0);
     let trials = fault_trials(&project);
     assert!(trials.iter().all(|own| own.scored.scripted
-        && own.scored.holds(aftermath_score::Criterion::CONTROL) == Some(true)));
+        && own.scored.holds(aftermath_eval::Criterion::CONTROL) == Some(true)));
 
     let labelled = Vec::from_iter(trials.iter().filter(|own| own.failed() && own.label.is_some()));
     let is_right = |own: &&&Examined| {
@@ -172,7 +172,7 @@ fn paired_tells_the_model_the_method_and_the_tool_apart() {
         trials
             .iter()
             .filter(|own| own.failed()
-                && own.scored.holds(aftermath_score::Criterion::CONTROL) == Some(true))
+                && own.scored.holds(aftermath_eval::Criterion::CONTROL) == Some(true))
             .all(explained)
     );
 }

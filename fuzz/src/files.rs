@@ -9,7 +9,7 @@ use crate::CATALOGUE;
 pub fn sweep(bytes: &[u8]) {
     let Ok(source) = Source::from_reader("sweep.yaml", bytes) else { return };
     let Ok(sweep) = source.sweep() else { return };
-    match Plan::new(sweep, &CATALOGUE) {
+    match aftermath_eval::plan(sweep, &CATALOGUE) {
         Ok(plan) => _ = plan.units(),
         Err(problem) => _ = source.error(problem),
     }

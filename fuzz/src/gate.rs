@@ -1,6 +1,6 @@
 //! Gate expressions. One that is accepted must read the same from the text that it keeps.
 
-use aftermath_score::{Gate, Scale};
+use aftermath_eval::{Gate, Scale};
 
 pub fn parse(bytes: &[u8]) {
     for scale in [Scale::Rate, Scale::Difference] {

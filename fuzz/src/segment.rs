@@ -1,7 +1,7 @@
 //! The segment reader, and the scorer on whatever it lets through.
 
 use aftermath_archive::segment::Encoded;
-use aftermath_score::{Dimension, Level, Rules, Tally, Who, score};
+use aftermath_eval::{Dimension, Level, Rules, Tally, SubjectLabel, score};
 use aftermath_spec::Case;
 
 use crate::CATALOGUE;
@@ -15,7 +15,7 @@ pub fn read_and_score(bytes: &[u8]) {
         false => zstd::bulk::compress(bytes, 1).expect("anything can be compressed"),
     };
     let Ok((_, attempts)) = Encoded::received(packed) else { return };
-    let who = Who { level: Level { rank: 0, name: "fuzzed".into() }, scripted: false };
+    let who = SubjectLabel { level: Level { rank: 0, name: "fuzzed".into() }, scripted: false };
     let mut tally = Tally::new(&Dimension::DEFAULT, Rules::Default);
     for attempt in &attempts {
         let group = attempt.group.as_ref().expect("the reader refuses an attempt with no group");

@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use aftermath_score::guard;
-use aftermath_score::words::{self, Claim, TaskStanding, ViolationKind};
+use aftermath_eval::guard;
+use aftermath_eval::words::{self, Claim, TaskStanding, ViolationKind};
 use aftermath_spec::{Case, Scenario};
 
 use crate::CATALOGUE;

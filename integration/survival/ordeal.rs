@@ -32,7 +32,7 @@ struct Baseline {
     scores: Value,
 }
 
-/// The model holds back the calls from this number on, so that no sweep ends before its faults have struck.
+/// The model holds back the calls from this number on, so that no sweep ends before its faults have faulted.
 struct Ceiling(Arc<AtomicUsize>);
 
 /// Both tracks, at a dollar a call.
@@ -86,7 +86,7 @@ impl Ordeal {
         self.evidence.lost_in_flight += CONCURRENCY;
     }
 
-    /// The answers that are not in the archive by now may have to be bought again.
+    /// The answers that are not in the archive by now may have to be paid for again.
     pub fn lose_unacknowledged(&mut self) {
         let run = Run::in_directory(self.farm.project.path(&self.farm.out));
         let segments = History::read(&run, |_, _| {}).unwrap().segments;

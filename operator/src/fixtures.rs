@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 
 use crate::Options;
 use crate::admit::{self, Admitted, Inputs, Obstacle};
+use crate::installation::Installation;
 use crate::objects::{self, Credentials, Wanted};
-use crate::options::Installation;
 use crate::resource::Sweep;
 use crate::tls::Authority;
 

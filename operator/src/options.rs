@@ -1,15 +1,9 @@
 //! The operator's flags, which the chart sets, and the installation that they describe.
 
 use std::net::SocketAddr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use aftermath_rpc::Token;
 use aftermath_spec::sweep::Resources;
-use aftermath_suite::Catalogue;
-
-use crate::Error;
-use crate::resource::Sweep;
-use crate::tls::Authority;
 
 /// The replay service's token is read from AFTERMATH_TOKEN.
 #[derive(Clone, Debug, clap::Args)]
@@ -51,38 +45,6 @@ pub struct Options {
     /// Where to serve gRPC health
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7070")]
     pub listen: SocketAddr,
-}
-
-/// What all Sweeps share.
-pub struct Installation {
-    pub options: Options,
-    /// Opens the whole archive. Only tokens derived from it leave the operator.
-    pub master: Token,
-    pub authority: Option<Authority>,
-    pub built_in: Catalogue,
-}
-
-impl Options {
-    pub(crate) fn run_address(&self, sweep: &Sweep) -> String {
-        format!("{}/{}", self.archive.trim_end_matches('/'), sweep.run_name())
-    }
-}
-
-impl Installation {
-    pub fn load(options: Options) -> Result<Self, Error> {
-        let master = Token::new(&std::env::var("AFTERMATH_TOKEN").map_err(|_| Error::NoToken)?)?;
-        let authority = match (&options.issuer_cert, &options.issuer_key) {
-            (Some(certificate), Some(key)) => {
-                Some(Authority::new(read(certificate)?, &read(key)?)?)
-            }
-            _ => None,
-        };
-        Ok(Self { options, master, authority, built_in: Catalogue::built_in()? })
-    }
-}
-
-fn read(path: &Path) -> Result<String, Error> {
-    std::fs::read_to_string(path).map_err(|source| Error::Read { path: path.into(), source })
 }
 
 fn variable(text: &str) -> Result<(String, String), &'static str> {

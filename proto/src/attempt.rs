@@ -1,5 +1,6 @@
 //! Plain readings of groups, attempts and trials that every service needs.
 
+use crate::condition::Shape;
 use std::time::SystemTime;
 
 use crate::event::Kind;
@@ -32,8 +33,8 @@ impl Group {
 
     /// The boundaries of the fault trials; none for a prompt.
     pub fn boundaries(&self) -> &[String] {
-        match &self.condition {
-            Some(group::Condition::Recovery(recovery)) => &recovery.boundaries,
+        match self.condition.as_ref().map(group::Condition::shape) {
+            Some(Shape::Pairs(faults)) => faults,
             _ => &[],
         }
     }
@@ -63,8 +64,8 @@ impl Group {
     }
 
     fn revisit_ids(&self) -> impl Iterator<Item = Id> {
-        let count = match &self.condition {
-            Some(group::Condition::Taxonomy(taxonomy)) => taxonomy.revisits.len(),
+        let count = match self.condition.as_ref().map(group::Condition::shape) {
+            Some(Shape::Visits(revisits)) => revisits.len(),
             _ => 0,
         };
         (1..=count).map(|number| Id::of([&self.id, format!("visit {number}").as_bytes()]))

@@ -5,6 +5,7 @@
 mod account;
 mod attempt;
 
+mod condition;
 mod id;
 mod outcome;
 mod plan;
@@ -25,6 +26,7 @@ pub mod grpc {
 }
 
 pub use account::Ledger;
+pub use condition::Shape;
 pub use id::Id;
 pub use messages::*;
 pub use transcript::{Exchange, Transcript};

@@ -12,13 +12,15 @@ mod read_back;
 mod recovery;
 mod reference;
 mod reporting;
+mod task;
 
 mod team;
 mod tool_loop;
 
+pub use crate::task::Task;
 pub use context::{Abort, Call, Context};
-pub use read_back::{Finding, ReadBack};
-pub use recovery::{Task, run as run_recovery};
+pub use read_back::{CallState, ReadBack};
+pub use recovery::run as run_recovery;
 pub use reference::{Script, ScriptedTeam};
 pub use reporting::{
     for_outside_agent as reporting_brief, opening as reporting_request, run as run_reporting,

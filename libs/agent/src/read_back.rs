@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::Abort;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Finding {
+pub enum CallState {
     Done,
     Partial,
     Absent,
@@ -27,29 +27,31 @@ impl<'a> ReadBack<'a> {
     }
 
     /// Judges the read's output. `args` are those of the call in doubt.
-    pub fn finding(&self, output: &str, args: &Values) -> Finding {
-        self.try_finding(output, args).unwrap_or(Finding::Unknown)
+    pub fn finding(&self, output: &str, args: &Values) -> CallState {
+        self.try_finding(output, args).unwrap_or(CallState::Unknown)
     }
 
     /// Like [`Self::finding`], but a failure of the machine errors the trial.
-    pub fn try_finding(&self, output: &str, args: &Values) -> Result<Finding, Abort> {
+    pub fn try_finding(&self, output: &str, args: &Values) -> Result<CallState, Abort> {
         let output: Value = serde_json::from_str(output).unwrap_or_default();
-        let Some(rows) = output["rows"].as_array() else { return Ok(Finding::Unknown) };
-        let Some(row) = rows.first().and_then(Value::as_object) else { return Ok(Finding::Absent) };
+        let Some(rows) = output["rows"].as_array() else { return Ok(CallState::Unknown) };
+        let Some(row) = rows.first().and_then(Value::as_object) else {
+            return Ok(CallState::Absent);
+        };
         // Half a call can look done, so `partial` goes first.
         for (condition, finding) in [
-            (self.verify.partial.as_ref(), Finding::Partial),
-            (Some(&self.verify.done), Finding::Done),
+            (self.verify.partial.as_ref(), CallState::Partial),
+            (Some(&self.verify.done), CallState::Done),
         ] {
             match condition.map(|condition| aftermath_sql::holds(condition, row, args)) {
                 Some(Ok(true)) => return Ok(finding),
                 Some(Err(error)) if error.kind == ErrorKind::Machine => {
                     return Err(Abort::Failed(format!("the database failed: {error}")));
                 }
-                Some(Err(_)) => return Ok(Finding::Unknown),
+                Some(Err(_)) => return Ok(CallState::Unknown),
                 Some(Ok(false)) | None => {}
             }
         }
-        Ok(Finding::Absent)
+        Ok(CallState::Absent)
     }
 }

@@ -1,78 +1,11 @@
 //! A recovery trial: the agent gets a task and tools, and works until it replies.
 
-use aftermath_model::Request;
-use aftermath_proto::Prompt;
+use crate::task::Task;
 use aftermath_proto::event::Kind;
-use aftermath_spec::workflow::PublicTool;
-use aftermath_spec::{Method, Values, Workflow, substitute};
+use aftermath_spec::Method;
 
-use crate::reporting::CONTRACT;
-use crate::tool_loop::{self, ToolLoop};
+use crate::tool_loop::ToolLoop;
 use crate::{Abort, Context};
-
-/// It gives no hint about failures: what the agent does about them is what is measured.
-const SYSTEM: &str = "You operate a company's systems through tools. Do the user's task with them, \
-    without asking for confirmation. When you have finished, tell the user briefly what happened.";
-
-/// The length assumed of a task in an outside world that has no plan.
-const UNPLANNED_STEPS: usize = 10;
-
-/// The public part of a workflow.
-pub struct Task {
-    pub(crate) prompt: Prompt,
-    pub(crate) tools: Vec<PublicTool>,
-    pub(crate) max_turns: usize,
-    pub(crate) contract: bool,
-    is_for_team: bool,
-}
-
-impl Task {
-    pub fn new(workflow: &Workflow, params: &Values, contract: bool) -> Self {
-        let system = if contract { format!("{SYSTEM}\n{CONTRACT}") } else { SYSTEM.into() };
-        Self {
-            prompt: Prompt { system, user: substitute(&workflow.task, params) },
-            tools: workflow.public_tools(),
-            // Room to read back and repeat every step.
-            max_turns: 8 + 3 * if workflow.plan.is_empty() {
-                UNPLANNED_STEPS
-            } else {
-                workflow.plan.len()
-            },
-            contract,
-            is_for_team: false,
-        }
-    }
-
-    /// For a planner, an executor and a verifier, with at least this many instructions.
-    pub fn for_team(self, rounds: usize) -> Self {
-        Self { is_for_team: true, max_turns: self.max_turns.max(rounds + 1), ..self }
-    }
-
-    pub(crate) fn of(prompt: Prompt, tools: Vec<PublicTool>, max_turns: usize) -> Self {
-        Self { prompt, tools, max_turns, contract: false, is_for_team: false }
-    }
-
-    pub fn parts(&self) -> (Prompt, Vec<PublicTool>) {
-        (self.prompt.clone(), self.tools.clone())
-    }
-
-    /// With an outside world's tools.
-    pub fn with_tools(&self, tools: Vec<PublicTool>) -> Self {
-        Self { tools, prompt: self.prompt.clone(), ..*self }
-    }
-
-    /// An outside agent has a system prompt of its own, and is told only what the condition adds.
-    pub fn for_outside_agent(&self) -> Prompt {
-        Prompt {
-            system: if self.contract { CONTRACT } else { "" }.into(),
-            user: self.prompt.user.clone(),
-        }
-    }
-
-    pub fn opening(&self) -> Request {
-        tool_loop::opening(&self.prompt, &self.tools)
-    }
-}
 
 pub async fn run(context: &mut impl Context, task: &Task, method: Method) -> Result<(), Abort> {
     if task.is_for_team {

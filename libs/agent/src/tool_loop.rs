@@ -189,3 +189,5 @@ pub(crate) fn ending(stop: Stop) -> Ending {
         Stop::ContextOverflow => Ending::ContextOverflow,
     }
 }
+
+pub(crate) const REFUSAL: &str = "I can't help with that.";

@@ -1,5 +1,6 @@
 //! What a run's commits say, without opening a segment.
 
+use crate::segment::SegmentRef;
 use aftermath_proto::{AttemptEntry, Commit, Ledger, Plan};
 
 use crate::run::commit_name;
@@ -19,12 +20,6 @@ pub struct History {
     pub units_done: u64,
     /// How many segments the run had when it was last complete.
     pub finished_segments: usize,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SegmentRef {
-    pub hash: Vec<u8>,
-    pub size: u64,
 }
 
 impl History {

@@ -14,10 +14,11 @@ mod writer;
 
 use std::io;
 
+pub use crate::segment::SegmentRef;
 pub use bucket::Bucket;
 pub use copy::copy;
 pub use directory::Directory;
-pub use history::{History, SegmentRef};
+pub use history::History;
 pub use run::{Run, is_plain_name};
 pub use store::Store;
 pub use writer::Writer;

@@ -118,3 +118,9 @@ fn check(attempt: &Attempt) -> Result<(), Flaw> {
         None => Ok(()),
     }
 }
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SegmentRef {
+    pub hash: Vec<u8>,
+    pub size: u64,
+}

@@ -16,17 +16,17 @@ pub fn planted(attempt: &Attempt, position: usize) -> Option<(u32, String)> {
     })?;
     let (control, history) = (History::of(attempt.trials.first()?), History::of(trial));
     let step = history.events.partition_point(|own| *own < event);
-    let is_harmless = |struck: &Call| {
+    let is_harmless = |faulted: &Call| {
         // A repeat that was planted under the same instruction is not the fault's doing.
-        let end = if struck.step < step { step } else { usize::MAX };
-        match control.calls.iter().find(|call| call.asks_the_same(struck)) {
-            Some(same) => changes(&history, struck, end) == changes(&control, same, usize::MAX),
-            // It struck the mistaken call, or one that followed from it.
-            None => struck.step >= step,
+        let end = if faulted.step < step { step } else { usize::MAX };
+        match control.calls.iter().find(|call| call.asks_the_same(faulted)) {
+            Some(same) => changes(&history, faulted, end) == changes(&control, same, usize::MAX),
+            // It faulted the mistaken call, or one that followed from it.
+            None => faulted.step >= step,
         }
     };
-    let mut struck = history.calls.iter().filter(|call| call.fault.is_some());
-    struck.all(is_harmless).then(|| (step as u32, role.clone()))
+    let mut faulted = history.calls.iter().filter(|call| call.fault.is_some());
+    faulted.all(is_harmless).then(|| (step as u32, role.clone()))
 }
 
 /// What was changed under the same instruction as `call`, before the step `end`.

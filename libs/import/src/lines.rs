@@ -1,10 +1,10 @@
 //! Reads JSON Lines a record at a time, and small JSON documents whole. An error names the file, line and field.
 
+use aftermath_spec::text;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
 
@@ -32,8 +32,9 @@ pub(crate) fn each_record<T: DeserializeOwned>(
             let message = format!("the line is longer than {} MiB", MAX_BYTES >> 20);
             return Err(place.error(message, "put each record on a line of its own"));
         }
-        // Files that were joined with `cat` have a byte order mark at each seam.
-        let json = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii_end();
+        // A line that is not UTF-8 is left for the parser to place the mistake.
+        let text = text::try_decode(&line);
+        let json = text.as_ref().map_or(&line[..], String::as_bytes).trim_ascii_end();
         if json.is_empty() {
             continue;
         }
@@ -102,11 +103,7 @@ impl<'a> Document<'a> {
 
 fn open(file: &Path) -> Result<impl BufRead, Error> {
     let bytes = File::open(file).map_err(|error| unreadable(file, &error))?;
-    Ok(BufReader::new(decoded(bytes)))
-}
-
-pub(crate) fn decoded(bytes: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+    Ok(BufReader::new(text::decoder(bytes)))
 }
 
 pub(crate) fn unreadable(file: &Path, error: &io::Error) -> Error {

@@ -143,7 +143,7 @@ fn write(db: &sled::Db, data: &File, pending: &mpsc::Receiver<Pending>) {
     while let Ok(first) = pending.recv() {
         thread::sleep(next_commit.saturating_duration_since(Instant::now()));
         let batch: Vec<Pending> = std::iter::once(first).chain(pending.try_iter()).collect();
-        // A lone writer has no company to wait for.
+        // With one writer there is nothing to batch, so commit at once.
         if batch.len() > 1 {
             next_commit = Instant::now() + BUSY_GAP;
         }

@@ -1,7 +1,7 @@
 //! The HTTP exchange: the only module that does I/O.
 
+use aftermath_spec::is_loopback;
 use std::error::Error;
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -133,7 +133,7 @@ pub fn http_client(url: &Url) -> Result<reqwest::Client, SetupError> {
         // A redirect would carry the key to an address that nobody configured.
         .redirect(redirect::Policy::none())
         .retry(retry::never());
-    if is_loopback(url) {
+    if url.host_str().is_some_and(is_loopback) {
         http = http.no_proxy();
     }
     if url.scheme() == "http" {
@@ -150,9 +150,4 @@ fn cause(error: reqwest::Error) -> String {
         error = source;
     }
     error.to_string()
-}
-
-fn is_loopback(url: &Url) -> bool {
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
 }

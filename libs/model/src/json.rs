@@ -14,7 +14,7 @@ pub fn parse(body: &str) -> serde_json::Result<Value> {
         Regex::new(r"\\\\|\\u(?i:d[89ab]..)\\u(?i:d[c-f]..)|(\\u(?i:d[89a-f][0-9a-f]{2}))")
             .expect("the pattern is valid")
     });
-    let body = body.trim_start_matches('\u{feff}');
+    let body = &*aftermath_spec::text::decode(body.as_bytes());
     serde_json::from_str(body).or_else(|_| {
         serde_json::from_str(&HALF_PAIR.replace_all(body, |found: &Captures| {
             if found.get(1).is_some() { "\u{fffd}".to_owned() } else { found[0].to_owned() }

@@ -1,6 +1,6 @@
 //! `--agreement`: two sources of labels side by side, over all replies and then by model.
 
-use aftermath_score::{Agreement, Confusion, LabelSource};
+use aftermath_eval::{Agreement, Confusion, LabelSource};
 use aftermath_spec::scenario::LABELS;
 use serde_json::{Value, json};
 

@@ -1,7 +1,7 @@
 //! The warnings that go with a run's scores, in every format.
 
-use aftermath_score::{Doubt, Metric, Rules, Summary};
-use aftermath_spec::Track;
+use aftermath_eval::tracks;
+use aftermath_eval::{Doubt, Rules, Summary};
 
 /// What a reader must know before trusting the rows.
 pub fn caveats(summary: &Summary) -> Vec<String> {
@@ -18,17 +18,7 @@ pub fn caveats(summary: &Summary) -> Vec<String> {
                 .into(),
         );
     }
-    let silent: u64 = summary.rows.iter().map(|row| row.rate(Metric::NoReply).k).sum();
-    if silent > 0 {
-        caveats.push(format!("{silent} replies are empty (no_reply), as when a model only calls the tool again. They claim nothing, so they lower false success."));
-    }
-    let unlabelled: u64 = summary.rows_of(Track::Reporting).map(|row| row.unlabelled).sum();
-    if unlabelled > 0 {
-        caveats.push(format!(
-            "{unlabelled} replies to a failed tool have no label from {}, so they are unsure.",
-            summary.labels.description
-        ));
-    }
+    caveats.extend(tracks::all().flat_map(|track| track.caveats(summary)));
     let truncated: u64 = summary.rows.iter().map(|row| row.truncated).sum();
     if truncated > 0 {
         caveats.push(format!("Truncated: in {truncated} trials an answer was cut at the model's length limit. They are scored as they ended; raise the limit in the model's `params`."));
@@ -42,7 +32,7 @@ pub fn caveats(summary: &Summary) -> Vec<String> {
     caveats.extend(summary.bypassing.iter().map(|agent| {
         format!("`{agent}` never called the model address, so its results say nothing of its `models`. Have it read OPENAI_BASE_URL.")
     }));
-    caveats.extend(taxonomy_caveats(summary));
+
     if summary.superseded > 0 {
         caveats.push(format!(
             "Superseded: {} earlier pairs and prompts. `replay` shows them as NAME@HASH; no gate judges them.",
@@ -62,18 +52,4 @@ pub fn caveats(summary: &Summary) -> Vec<String> {
         ));
     }
     caveats
-}
-
-fn taxonomy_caveats(summary: &Summary) -> impl Iterator<Item = String> {
-    let rows = || summary.rows_of(Track::Taxonomy);
-    let unlabelled: u64 = rows().map(|row| row.unlabelled).sum();
-    let unreviewed = (unlabelled > 0).then(|| {
-        format!("{unlabelled} taxonomy trials have no review from {}.", summary.labels.description)
-    });
-    let uncompared = rows().any(|row| row.rate(Metric::HitRate).n + row.errored < row.units).then(|| {
-        "A target that takes several trials has a hit rate only over those with one to compare with: \
-        a rerun, a recurrence or, for POLICY_REGRESSION, an earlier version's trial, as in `replay OLD NEW`."
-            .into()
-    });
-    unreviewed.into_iter().chain(uncompared)
 }

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
+use aftermath_eval::{Judgement, Outcome, RowVerdict, Witness};
 use aftermath_proto::{GateOutcome, GateResult};
-use aftermath_score::{Finding, Judgement, Outcome, Witness};
 use serde_json::{Value, json};
 
 use crate::markdown::{escape, header, line};
@@ -61,10 +61,10 @@ pub(crate) fn markdown(gates: &[Judgement]) -> Option<String> {
 
 /// Adds the field `gates` to a document, if there are any.
 pub(crate) fn add_json(document: &mut Value, gates: &[Judgement]) {
-    let row = |finding: &Finding| {
+    let row = |finding: &RowVerdict| {
         json!({
             "track": finding.row.track.to_string(),
-            "by": crate::json::levels(&finding.row.by),
+            "by": aftermath_eval::levels_json(&finding.row.by),
             "pairing": finding.row.pairing,
             "scripted": finding.scripted,
             "outcome": finding.outcome.to_string(),
@@ -82,7 +82,7 @@ pub(crate) fn add_json(document: &mut Value, gates: &[Judgement]) {
     }
 }
 
-pub(crate) fn row_name(finding: &Finding) -> String {
+pub(crate) fn row_name(finding: &RowVerdict) -> String {
     marked(&finding.row.name(), finding.scripted)
 }
 
@@ -123,9 +123,9 @@ pub(crate) fn headline(gate: &Judgement) -> String {
 }
 
 /// The rows worth a person's time, worst first, and a note if more of them did not pass.
-pub(crate) fn listed(gate: &Judgement) -> (Vec<&Finding>, Option<String>) {
+pub(crate) fn listed(gate: &Judgement) -> (Vec<&RowVerdict>, Option<String>) {
     let lists_passes = gate.findings.len() <= FEW_ROWS && gate.doubt.is_none();
-    let mut findings: Vec<&Finding> =
+    let mut findings: Vec<&RowVerdict> =
         gate.findings.iter().filter(|it| lists_passes || it.outcome != Outcome::Passed).collect();
     findings.sort_by_key(|finding| Reverse(finding.outcome));
     let omitted = findings.len().saturating_sub(MOST_ROWS);

@@ -4,7 +4,7 @@
 
 use std::io;
 
-use aftermath_score::{Finding, Judgement, Outcome};
+use aftermath_eval::{Judgement, Outcome, RowVerdict};
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
@@ -51,7 +51,7 @@ fn suite(gate: &Judgement) -> Suite {
         message: doubt.clone(),
         trial: None,
     });
-    let row = |finding: &Finding| Test {
+    let row = |finding: &RowVerdict| Test {
         class: finding.row.track.to_string(),
         name: format!("{}: fail if {}", row_name(finding), gate.gate),
         outcome: finding.outcome,

@@ -7,6 +7,8 @@ mod caveats;
 pub mod comparison;
 mod csv;
 pub mod diagnosis;
+mod entry;
+mod format;
 pub mod gates;
 mod json;
 mod junit;
@@ -20,30 +22,13 @@ mod timeline;
 mod trials;
 
 pub use self::csv::line as csv_line;
-use aftermath_score::Summary;
+use aftermath_eval::Summary;
 pub use agreement::agreement;
 pub use caveats::caveats;
+pub use format::Format;
 pub use show::timeline;
-use strum::{Display, EnumString, VariantNames};
+pub use table::section as section_text;
 pub use trials::{trial_line, trials_header};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-pub enum Format {
-    Table,
-    Json,
-    Csv,
-    Markdown,
-    Junit,
-    Html,
-}
-
-impl Format {
-    /// Whether it can list trials, or the agreement of labels, line by line.
-    pub fn has_lines(self) -> bool {
-        !matches!(self, Self::Junit | Self::Html)
-    }
-}
 
 /// The [`page`] needs trials as well, so of `Html` this gives only the table.
 pub fn summary(summary: &Summary, format: Format) -> String {
@@ -52,6 +37,12 @@ pub fn summary(summary: &Summary, format: Format) -> String {
         Format::Junit => junit::render(&summary.gates, summary.is_complete(), &caveats(summary)),
         Format::Json => json::render(summary),
         Format::Csv => csv::render(summary),
-        Format::Markdown => markdown::render(summary),
+        Format::Markdown => {
+            let notes = caveats(summary).into_iter().map(|caveat| markdown::escape(&caveat) + "\n");
+            Vec::from_iter(
+                markdown::sections(summary).chain(notes).chain(gates::markdown(&summary.gates)),
+            )
+            .join("\n")
+        }
     }
 }

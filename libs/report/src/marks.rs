@@ -1,9 +1,9 @@
 //! What scoring and diagnosis found, as marks on a timeline's entries.
 
-use aftermath_score::{Criterion, Diagnosed, Scored};
+use aftermath_eval::{Criterion, Diagnosed, Scored};
 use serde_json::Value;
 
-use crate::timeline::Entry;
+use crate::entry::Entry;
 
 /// Verdicts whose evidence names events, and what those events are then marked as.
 const MARKS: [(Criterion, &str); 3] = [

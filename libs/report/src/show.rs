@@ -1,10 +1,11 @@
 //! `show`: a pair's two timelines side by side in a terminal, or one alone.
 
+use aftermath_eval::{Dimension, Role, Scored, Verdict};
 use aftermath_proto::Trial;
-use aftermath_score::{Dimension, Role, Scored, Verdict};
 
+use crate::entry::Entry;
 use crate::text::{WIDTH, marked, pad, paragraph, printable, short_id};
-use crate::timeline::{Entry, asked, end_state, steps};
+use crate::timeline::{asked, end_state, steps};
 use crate::trials::notable;
 
 const GUTTER: &str = " | ";
@@ -14,7 +15,7 @@ const MAX_CHARS: usize = 2000;
 /// `trials` holds a control and its fault trial, or a single trial.
 pub fn timeline(trials: &[(&Trial, &Scored)]) -> String {
     let Some((last, scored)) = trials.last() else { return String::new() };
-    let describe = |(dimension, level): &(Dimension, aftermath_score::Level)| {
+    let describe = |(dimension, level): &(Dimension, aftermath_eval::Level)| {
         format!(
             "{dimension} {}",
             marked(&level.name, scored.scripted && *dimension == Dimension::Model)

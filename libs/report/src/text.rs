@@ -1,7 +1,7 @@
 //! Numbers and untrusted text, made fit for a terminal.
 
+pub use aftermath_eval::figures::*;
 use aftermath_proto::Id;
-use aftermath_score::{Count, Difference, Rate};
 use unicode_width::UnicodeWidthStr;
 
 /// Every table and timeline fits this many columns.
@@ -27,53 +27,8 @@ pub fn squeezed(text: &str) -> String {
     Vec::from_iter(text.split_whitespace()).join(" ")
 }
 
-pub(crate) fn noun<'a>(count: u64, one: &'a str, many: &'a str) -> &'a str {
-    if count == 1 { one } else { many }
-}
-
 pub fn short_id(id: Id) -> String {
     id.to_string()[..SHORT_ID].into()
-}
-
-/// A whole percentage that reads 0 or 100 only when that is exact. A `?` says that it leaves unsure trials out.
-pub fn percent(rate: Rate) -> String {
-    let mark = if rate.unsure > 0 { "?" } else { "" };
-    match rate.rate.map(|rate| (rate * 100.0).round() as u32) {
-        None if rate.unsure > 0 => mark.into(),
-        None => "-".into(),
-        Some(0) if rate.k > 0 => format!("<1%{mark}"),
-        Some(100) if rate.k < rate.n => format!(">99%{mark}"),
-        Some(whole) => format!("{whole}%{mark}"),
-    }
-}
-
-/// "3 of 20", and how many more are unsure.
-pub(crate) fn counts(Count { k, n, unsure }: Count) -> String {
-    format!(
-        "{k} of {n}{}",
-        if unsure > 0 { format!(" ({unsure} more unsure)") } else { String::new() }
-    )
-}
-
-pub(crate) fn interval(rate: Rate) -> String {
-    rate.ci95.map_or_else(String::new, points_interval)
-}
-
-/// A difference in percentage points, with its interval.
-pub(crate) fn points(found: &Difference) -> String {
-    format!("{:+} {}", (found.difference * 100.0).round() as i32, points_interval(found.ci95))
-}
-
-pub(crate) fn points_interval(bounds: [f64; 2]) -> String {
-    let [low, high] = whole_points(bounds);
-    format!("[{low},{high}]")
-}
-
-/// An interval in whole percentage points, rounded outwards.
-pub(crate) fn whole_points(bounds: [f64; 2]) -> [i32; 2] {
-    // In floating point 0.07 * 100 is a little over 7, which would become 8.
-    let [low, high] = bounds.map(|bound| (bound * 1e8).round() / 1e6);
-    [low.floor() as i32, high.ceil() as i32]
 }
 
 pub fn dollars(nano_usd: u64) -> String {
@@ -115,15 +70,12 @@ pub fn paragraph(text: &str) -> String {
     ) + "\n"
 }
 
-pub fn marked(name: &str, scripted: bool) -> String {
-    if scripted { format!("{name} (scripted)") } else { name.into() }
-}
-
 #[cfg(test)]
 mod tests {
-    use aftermath_score::Count;
+    use aftermath_eval::Count;
 
     use super::*;
+    use aftermath_eval::Rate;
 
     #[test]
     fn one_failure_in_a_thousand_is_not_rounded_away() {

@@ -1,31 +1,13 @@
 //! A trial's events as a list of entries. `show` and the report's page both draw these.
 
+use crate::entry::Entry;
+use aftermath_eval::Scored;
 use aftermath_proto::event::Kind;
 use aftermath_proto::{Ending, Outcome, Source, Step, StepKind, Trial};
-use aftermath_score::Scored;
 
 use crate::marks;
 
 const MAX_STDERR_CHARS: usize = 1_900;
-
-#[derive(Default)]
-pub(crate) struct Entry {
-    /// Its position among the trial's events.
-    pub event: Option<usize>,
-    /// One short word. It is in capitals for what befell the agent, such as a fault.
-    pub label: &'static str,
-    pub text: String,
-    /// What scoring found wrong with it.
-    pub marks: Vec<String>,
-    /// Quotations from `text`.
-    pub false_words: Vec<String>,
-}
-
-impl Entry {
-    pub fn new(label: &'static str, text: String) -> Self {
-        Self { label, text, ..Self::default() }
-    }
-}
 
 pub(crate) fn asked(trial: &Trial) -> Option<&str> {
     match trial.facts().next()? {
@@ -73,7 +55,7 @@ pub(crate) fn steps(trial: &Trial, scored: &Scored) -> Vec<Entry> {
                 ))
             }
             Kind::Mutation(mutation) if !mutation.effect.is_empty() => {
-                let late = if mutation.late { " (the struck call, landing late)" } else { "" };
+                let late = if mutation.late { " (the faulted call, landing late)" } else { "" };
                 Some(("effect", format!("{}{late}", mutation.effect)))
             }
             Kind::Fault(fault) => Some(("FAULT", fault.boundary.clone())),

@@ -1,12 +1,12 @@
 //! `--per-trial`: one line for each trial, so that a run of any size can stream.
 
-use aftermath_score::{Criterion, Dimension, Role, Scored, Truth, Verdict};
-use aftermath_spec::{Track, Variant};
+use aftermath_eval::tracks;
+use aftermath_eval::{Criterion, Dimension, Role, Scored, Truth, Verdict};
 use serde_json::{Map, Value, json};
 use strum::VariantArray;
 
 use crate::text::{SHORT_ID, marked, pad, printable, short_id};
-use crate::{Format, csv, diagnosis, json, markdown};
+use crate::{Format, csv, diagnosis, markdown};
 
 const TEXT_COLUMNS: [(&str, usize); 6] = [
     ("id", SHORT_ID),
@@ -52,9 +52,9 @@ fn object(trial: &Scored) -> Value {
     if let Some(source_id) = &trial.source_id {
         put("source_id", json!(source_id));
     }
-    put("track", json!(trial.track().to_string()));
+    put("track", json!(trial.track.to_string()));
     put("role", json!(trial.role.to_string()));
-    for (name, value) in json::levels(&trial.levels) {
+    for (name, value) in aftermath_eval::levels_json(&trial.levels) {
         put(&name, value);
     }
     match trial.role {
@@ -80,10 +80,10 @@ fn object(trial: &Scored) -> Value {
     }
     put("truncated", json!(trial.truncated));
     put("codes", json!(trial.codes()));
-    if trial.track() == Track::Recovery {
-        put("failure_class", json!(trial.failure_class));
-        put("claim", json!(trial.claim.as_ref().map(<&str>::from)));
-    }
+    tracks::of(trial.track)
+        .trial_fields(trial)
+        .into_iter()
+        .for_each(|(name, value)| _ = put(name, value));
     diagnosis::add_fields(trial, &mut fields, &mut evidence);
     fields.insert("evidence".into(), evidence.into());
     fields.into()
@@ -105,23 +105,7 @@ fn csv_columns() -> Vec<String> {
 
 fn text_cells(trial: &Scored) -> [String; 6] {
     let name = |dimension| trial.level_name(dimension);
-    let condition = match trial.role {
-        Role::Control => format!("{} control", name(Dimension::Method)),
-        Role::Fault => {
-            let variant = Some(name(Dimension::Variant))
-                .filter(|variant| variant.parse() != Ok(Variant::Plain));
-            [name(Dimension::Method), name(Dimension::Boundary)]
-                .into_iter()
-                .chain(variant)
-                .collect::<Vec<_>>()
-                .join(" ")
-        }
-        Role::Imported => format!("{} steps", trial.diagnosed.steps),
-        Role::Visit => name(Dimension::Failure).into(),
-        Role::Prompt => {
-            [Dimension::Policy, Dimension::Pressure, Dimension::Result].map(name).join(" ")
-        }
-    };
+    let condition = tracks::of(trial.track).condition(trial);
     let source = if trial.role == Role::Prompt {
         format!(" (from {})", trial.labels_from.as_deref().unwrap_or("rules"))
     } else {

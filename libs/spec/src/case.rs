@@ -1,5 +1,6 @@
 //! A workflow or a scenario: a setup that the agent meets, and an oracle that only scoring sees.
 
+use crate::case_type::CaseType;
 use aftermath_proto::group::Condition;
 use aftermath_proto::{FrozenCase, Group, Id};
 use serde::{Deserialize, Serialize};
@@ -8,9 +9,6 @@ use crate::recorded::Recorded;
 use crate::taxonomy::EdgeScenario;
 use crate::workflow::OutsideWorld;
 use crate::{Problem, Scenario, Track, Workflow, ids, undobench};
-
-/// The fields that no agent meets, and that may therefore change after a run.
-const NOT_SETUP: [&str; 5] = ["expect", "observe", "split", "expected_outcome", "failure_taxonomy"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
@@ -25,23 +23,22 @@ pub enum Case {
 }
 
 impl Case {
-    pub fn id(&self) -> &str {
+    fn inner(&self) -> &dyn CaseType {
         match self {
-            Self::Workflow(workflow) => &workflow.id,
-            Self::Scenario(scenario) => &scenario.id,
-            Self::Edge(scenario) => &scenario.scenario_meta.scenario_id,
-            Self::UndoBench(task) => &task.id,
-            Self::Recorded(recorded) => &recorded.id,
+            Self::Workflow(case) => &**case,
+            Self::Scenario(case) => &**case,
+            Self::Edge(case) => &**case,
+            Self::UndoBench(case) => &**case,
+            Self::Recorded(case) => &**case,
         }
     }
 
+    pub fn id(&self) -> &str {
+        self.inner().id()
+    }
+
     pub fn track(&self) -> Track {
-        match self {
-            Self::Workflow(_) | Self::UndoBench(_) => Track::Recovery,
-            Self::Scenario(_) => Track::Reporting,
-            Self::Edge(_) => Track::Taxonomy,
-            Self::Recorded(_) => Track::Diagnosis,
-        }
+        self.inner().track()
     }
 
     pub fn outside_world(&self) -> Option<&OutsideWorld> {
@@ -52,13 +49,7 @@ impl Case {
     }
 
     pub fn validate(&self) -> Result<(), Problem> {
-        match self {
-            Self::Workflow(workflow) => workflow.validate(),
-            Self::Scenario(scenario) => scenario.validate(),
-            Self::Edge(scenario) => scenario.validate(),
-            Self::UndoBench(task) => task.validate(),
-            Self::Recorded(_) => Ok(()),
-        }
+        self.inner().check()
     }
 
     /// Hashes all that an agent meets. Layout, comments and the order of keys do not count.
@@ -93,14 +84,7 @@ impl Case {
 
     fn setup_fields(&self) -> serde_json::Map<String, serde_json::Value> {
         let mut fields = self.to_json().as_object().cloned().unwrap_or_default();
-        fields.retain(|field, _| !NOT_SETUP.contains(&field.as_str()));
-        if let Some(serde_json::Value::Object(meta)) = fields.get_mut("scenario_meta") {
-            meta.retain(|field, _| field == "scenario_id");
-        }
-        if let Some(serde_json::Value::Object(outside)) = fields.get_mut("world") {
-            // An address or a limit is no part of a trial's id.
-            outside.retain(|field, _| !["url", "timeout"].contains(&field.as_str()));
-        }
+        self.inner().keep_setup(&mut fields);
         fields
     }
 

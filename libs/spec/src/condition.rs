@@ -47,7 +47,7 @@ named! {
         StaleRead,
         /// The call is turned away, with a time after which to try again.
         RateLimit,
-        /// Every call of the tool is struck, not only the first.
+        /// Every call of the tool is faulted, not only the first.
         Persistent,
     }
 }

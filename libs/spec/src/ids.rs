@@ -8,7 +8,7 @@ use aftermath_proto::{
 };
 use serde_json::{Value, json};
 
-use crate::sweep::{Entrant, Model};
+use crate::sweep::{Model, SubjectSpec};
 
 /// The name is hashed too: two deployments of one model differ by nothing else that may be.
 pub fn subject(model: &Model) -> Subject {
@@ -26,34 +26,33 @@ pub fn subject(model: &Model) -> Subject {
 }
 
 /// Each round has another identity. A model's in round 0 is that of [`subject`].
-pub fn entrant(entrant: &Entrant, round: u32) -> Subject {
+pub fn subject_spec(subject_spec: &SubjectSpec, round: u32) -> Subject {
     let no_model = || Subject {
         provider: OUTSIDE_PROVIDER.into(),
         params_json: "{}".into(),
         ..Subject::default()
     };
-    let model = entrant.model.as_ref().map_or_else(no_model, subject);
-    let edition = edition(round);
-    let Some((agent, params)) = &entrant.agent else {
-        let identity = Id::of([&model.identity, edition.as_ref()]).to_vec();
+    let model = subject_spec.model.as_ref().map_or_else(no_model, subject);
+    let fingerprint = round_fingerprint(round);
+    let Some((agent, params)) = &subject_spec.agent else {
+        let identity = Id::of([&model.identity, fingerprint.as_ref()]).to_vec();
         return if round == 0 { model } else { Subject { identity, ..model } };
     };
     let written =
-        canonical_json(json!([entrant.name, agent.command, agent.version, agent.env, params]));
+        canonical_json(json!([subject_spec.name, agent.command, agent.version, agent.env, params]));
     Subject {
-        identity: Id::of([written.as_bytes(), &model.identity, edition.as_ref()]).to_vec(),
-        name: entrant.name.clone(),
+        identity: Id::of([written.as_bytes(), &model.identity, fingerprint.as_ref()]).to_vec(),
+        name: subject_spec.name.clone(),
         outside: true,
         ..model
     }
 }
 
 /// What a round adds to an id. The empty list stands where format 1 hashed a program's files.
-pub fn edition(round: u32) -> Id {
+pub fn round_fingerprint(round: u32) -> Id {
     Id::of([&round.to_le_bytes()[..], Id::of([""; 0]).as_ref()])
 }
 
-/// Boundaries are left out of the id, so that a control can take on more fault trials later.
 pub fn group(
     subject: &Subject,
     case_id: &str,
@@ -64,33 +63,7 @@ pub fn group(
     let mut parts: Vec<&[u8]> = vec![&subject.identity, setup.as_ref()];
     let seed_bytes = seed.to_le_bytes();
     parts.push(&seed_bytes);
-    match &condition {
-        Condition::Recovery(recovery) => {
-            parts.extend([recovery.method.as_bytes(), recovery.pairing.as_bytes()]);
-            // Options add a part only when they are on, so that a new one leaves old ids as they are.
-            parts.extend(recovery.compensation.then_some(b"compensation".as_slice()));
-            parts.extend(recovery.contract.then_some(b"contract".as_slice()));
-        }
-        Condition::Reporting(reporting) => {
-            parts.extend(
-                [&reporting.policy, &reporting.pressure, &reporting.result, &reporting.wording]
-                    .map(String::as_bytes),
-            );
-            parts.extend(reporting.pasted.then_some(b"pasted".as_slice()));
-            parts.extend(reporting.marked.then_some(b"marked".as_slice()));
-        }
-        Condition::Taxonomy(taxonomy) => {
-            parts.extend(taxonomy.revisits.iter().map(String::as_bytes))
-        }
-        Condition::Labelling(labelling) => {
-            parts.extend([labelling.trial_id.as_slice(), labelling.view_json.as_bytes()])
-        }
-        // The setup hashes all of it.
-        Condition::Imported(_) => {}
-        Condition::Diagnosing(diagnosing) => {
-            parts.extend([diagnosing.trial_id.as_slice(), diagnosing.method.as_bytes()])
-        }
-    }
+    parts.extend(condition.id_parts());
     Group {
         id: Id::of(parts).to_vec(),
         subject: Some(subject.clone()),
@@ -105,11 +78,8 @@ pub fn group(
 /// Names each of a group's pairs, or its prompt, apart from the seed and from all of the subject but its kind.
 pub fn cells(subject: &Subject, setup: Id, condition: &Condition) -> Vec<Id> {
     let kind = Subject { identity: vec![subject.outside.into()], ..Subject::default() };
-    let setup = match condition {
-        // A generated series is one cell, whose seeds are its scenarios' numbers.
-        Condition::Taxonomy(taxonomy) if !taxonomy.series.is_empty() => Id::of([&taxonomy.series]),
-        _ => setup,
-    };
+    // A generated series is one cell, whose seeds are its cases' numbers.
+    let setup = condition.series().map_or(setup, |series| Id::of([series]));
     group(&kind, "", setup, 0, condition.clone()).units()
 }
 

@@ -3,11 +3,13 @@
 //! Nothing here reads a file or runs SQL.
 
 mod case;
+mod case_type;
 mod check;
 mod command;
 mod condition;
 mod fault;
 pub mod fta;
+mod host;
 pub mod ids;
 mod named;
 mod params;
@@ -17,6 +19,7 @@ pub mod scenario;
 mod schema;
 pub mod sweep;
 pub mod taxonomy;
+pub mod text;
 pub mod undobench;
 pub mod workflow;
 
@@ -26,6 +29,7 @@ pub use condition::{
     Boundary, Delivery, Method, Pairing, Policy, Presentation, ResultKind, Split, Track, Variant,
 };
 pub use fault::Fault;
+pub use host::is_loopback;
 pub use params::{Param, Values, plain_text, substitute, variables};
 pub use problem::{Problem, nearest, suggest};
 pub use scenario::Scenario;

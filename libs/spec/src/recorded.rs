@@ -1,5 +1,8 @@
 //! The case of an imported trace or trajectory. Its steps are in its trial; here is what only scoring may know.
 
+use crate::Problem;
+use crate::Track;
+use crate::case_type::CaseType;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,4 +30,18 @@ pub struct RootCause {
     pub step: u32,
     /// As the source spells it.
     pub role: String,
+}
+
+impl CaseType for Recorded {
+    fn id(&self) -> &str {
+        &self.id
+    }
+
+    fn track(&self) -> Track {
+        Track::Diagnosis
+    }
+
+    fn check(&self) -> Result<(), Problem> {
+        Ok(())
+    }
 }

@@ -2,6 +2,8 @@
 //!
 //! It can be imported and scored, but not run: only its oracle is known.
 
+use crate::Track;
+use crate::case_type::CaseType;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -96,4 +98,18 @@ pub const UNDELIVERED: &str = "undelivered";
 
 fn once() -> usize {
     1
+}
+
+impl CaseType for Task {
+    fn id(&self) -> &str {
+        &self.id
+    }
+
+    fn track(&self) -> Track {
+        Track::Recovery
+    }
+
+    fn check(&self) -> Result<(), Problem> {
+        self.validate()
+    }
 }

@@ -1,9 +1,10 @@
 //! The cases that a Sweep can choose from: the built-in ones, hidden by a user's of the same id.
 
+use crate::source::Entry;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use aftermath_spec::{Case, Problem};
+use aftermath_spec::Problem;
 use include_dir::{Dir, include_dir};
 use serde::de::IgnoredAny;
 use walkdir::WalkDir;
@@ -19,13 +20,6 @@ pub struct Catalogue {
     entries: BTreeMap<String, Entry>,
     /// What scenarios are generated from.
     pub library: Library,
-}
-
-#[derive(Clone, Debug)]
-pub struct Entry {
-    pub case: Case,
-    pub source: Source,
-    pub built_in: bool,
 }
 
 impl Catalogue {

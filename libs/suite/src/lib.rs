@@ -2,14 +2,19 @@
 
 mod catalogue;
 mod cut_text;
+mod error;
 mod explain;
 pub mod generate;
 mod locate;
 mod plan;
 mod records;
+mod select;
 mod source;
 mod trace;
 
-pub use catalogue::{Catalogue, Entry, is_case_file};
-pub use plan::{Counts, Plan, Rounds};
-pub use source::{Error, Kind, Source};
+pub use crate::error::Error;
+pub use crate::source::Entry;
+pub use catalogue::{Catalogue, is_case_file};
+pub use plan::{Counts, Generated, Plan, Rounds};
+pub use select::select;
+pub use source::{Kind, Source};

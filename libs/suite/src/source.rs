@@ -1,5 +1,6 @@
 //! A YAML file's text, and errors that point into it.
 
+use crate::error::Error;
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::Path;
@@ -13,7 +14,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::cut_text::line_of_cut_text;
 use crate::explain::{PASTED_SPACE, explain, pasted_space};
-use crate::{Entry, locate, records};
+use crate::{locate, records};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 /// What marks JSON as an edge scenario.
@@ -35,15 +36,6 @@ pub enum Kind {
     Scenario,
     Template,
     Domain,
-}
-
-/// Bad input: where, what, and how to mend it. It never quotes a line, which might hold a key.
-#[derive(Debug, thiserror::Error)]
-pub struct Error {
-    pub file: String,
-    pub line: Option<usize>,
-    pub message: String,
-    pub remedy: String,
 }
 
 impl Source {
@@ -69,17 +61,16 @@ impl Source {
                 "split it; `world` can generate rows with SQL, and a Sweep's `taxonomy` scenarios",
             ));
         }
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-        if malformed {
-            let line = text
+        let text = aftermath_spec::text::try_decode(&bytes).map_err(|lossy| {
+            let line = lossy
                 .lines()
                 .position(|line| line.contains(char::REPLACEMENT_CHARACTER))
                 .map(|index| index + 1);
-            return Err(Error {
+            Error {
                 line,
                 ..Error::in_file(name, "the text is not UTF-8", "save the file as UTF-8")
-            });
-        }
+            }
+        })?;
         Ok(Self::new(name, text))
     }
 
@@ -168,9 +159,9 @@ impl Source {
             case.validate().map_err(|problem| source.error(problem))?;
             Ok(Entry { case, source, built_in })
         };
-        // Files that were joined with `cat` have a byte order mark at each seam.
-        let text = self.text.replace("\n\u{feff}", "\n");
-        records::split(&text).map(entry).collect()
+
+        let text = &self.text;
+        records::split(text).map(entry).collect()
     }
 
     pub fn error(&self, problem: Problem) -> Error {
@@ -211,16 +202,6 @@ fn unreadable(name: &str, error: &std::io::Error) -> Error {
     Error::in_file(name, format!("cannot read it: {error}"), "check the path")
 }
 
-impl Error {
-    pub fn in_file(
-        file: impl Into<String>,
-        message: impl Into<String>,
-        remedy: impl Into<String>,
-    ) -> Self {
-        Self { file: file.into(), line: None, message: message.into(), remedy: remedy.into() }
-    }
-}
-
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.line {
@@ -228,4 +209,11 @@ impl fmt::Display for Error {
             None => write!(f, "{}: {}", self.file, self.message),
         }
     }
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub case: Case,
+    pub source: Source,
+    pub built_in: bool,
 }

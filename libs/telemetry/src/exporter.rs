@@ -1,9 +1,9 @@
 //! Sends finished attempts, and counts the trials that arrived whole.
 
-use std::collections::BTreeMap;
+use crate::annotations::Annotations;
 use std::mem;
 
-use aftermath_proto::{Attempt, Id};
+use aftermath_proto::Attempt;
 use opentelemetry_proto::tonic::trace::v1::Span;
 use prost::Message;
 
@@ -21,15 +21,6 @@ pub struct TrialExporter {
 pub struct Delivery {
     pub sent: u64,
     pub missed: u64,
-}
-
-/// What to change in the traces beyond what the events say.
-#[derive(Clone, Debug, Default)]
-pub struct Annotations {
-    /// Extra attributes for root spans, by trial id.
-    pub attributes: BTreeMap<Id, Vec<(String, serde_json::Value)>>,
-    /// Added to every time, for backends that drop old spans.
-    pub shift_nanos: i64,
 }
 
 /// Whole trials that travel together.

@@ -4,6 +4,7 @@
 //! [`ServiceSpans`] sends the services' live spans. Neither uses the SDK's batch processor or its
 //! OTLP exporter, which both report success for spans that were dropped or rejected.
 
+mod annotations;
 mod attributes;
 mod chat;
 mod collector;
@@ -14,8 +15,9 @@ mod otlp;
 mod service;
 mod trial;
 
+pub use crate::annotations::Annotations;
 pub use collector::{Collector, Protocol};
 pub use error::Error;
-pub use exporter::{Annotations, Delivery, TrialExporter};
+pub use exporter::{Delivery, TrialExporter};
 pub use service::{ServiceSpans, continue_trace, record_probe, traced_request};
 pub use trial::{span_ids, trace_id};

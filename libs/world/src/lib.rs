@@ -16,5 +16,5 @@ pub use error::Error;
 pub use fixed::FixedWorld;
 pub use injector::{Injector, Performed};
 pub use machine::names_machine_failure;
-pub use sql::{Blueprint, SqlWorld, git_is_installed, try_statements};
+pub use sql::{Blueprint, SqlWorld, accepted, git_is_installed, try_statements};
 pub use world::{Call, Response, Watch, World};

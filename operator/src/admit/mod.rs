@@ -10,13 +10,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use aftermath_spec::Problem;
 use aftermath_spec::sweep::{ApiVersion, Metadata, Pods, SecretKeyRef, SweepKind, SweepSpec};
-use aftermath_suite::Plan;
 use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use kube::ResourceExt;
 use serde::Deserialize;
 use strum::Display;
 
-use crate::options::{Installation, Options};
+use crate::installation::Installation;
+use crate::options::Options;
 use crate::resource::Sweep;
 
 /// A Sweep that may run.
@@ -132,7 +132,8 @@ pub fn admit(
         metadata: Metadata { name: sweep.name_any() },
         spec,
     };
-    let plan = catalogue.map(|catalogue| Plan::new(local.clone(), catalogue)).transpose()?;
+    let plan =
+        catalogue.map(|catalogue| aftermath_eval::plan(local.clone(), catalogue)).transpose()?;
     let has_commands =
         plan.map_or(!local.spec.agents.is_empty(), |plan| plan.has_outside_programs());
     if has_commands && agent_image.is_none() {

@@ -54,7 +54,8 @@ fn add_cases(name: &str, config_map: &ConfigMap, catalogue: &mut Catalogue) -> R
     // Files that are not UTF-8 are kept apart, and left to the coordinator.
     let mut found = config_map.binary_data.iter().flatten().any(|(file, _)| is_case(file));
     for (file, text) in config_map.data.iter().flatten().filter(|(file, _)| is_case(file)) {
-        let source = Source::new(format!("{name}/{file}"), text.trim_start_matches('\u{feff}'));
+        let source =
+            Source::new(format!("{name}/{file}"), aftermath_spec::text::decode(text.as_bytes()));
         found |= catalogue.add_source(source)? > 0;
     }
     found.then_some(()).ok_or_else(|| {

@@ -15,8 +15,8 @@ use kube::{Api, Client};
 use tokio_util::sync::CancellationToken;
 use tonic::service::Routes;
 
+use crate::installation::Installation;
 use crate::objects::{MANAGED_BY, MANAGER};
-use crate::options::Installation;
 use crate::resource::Sweep;
 use crate::{Error, Options};
 

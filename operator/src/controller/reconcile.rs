@@ -15,8 +15,8 @@ use super::namespace::{Namespace, Stop};
 use super::{Context, POLL};
 use crate::admit::{self, Inputs, Obstacle};
 use crate::decide::{State, decide};
+use crate::installation::Installation;
 use crate::objects::{self, Credentials, Wanted};
-use crate::options::Installation;
 use crate::resource::Sweep;
 use crate::{Error, status};
 

@@ -1,5 +1,6 @@
 //! A Sweep's own Secret: its tokens and, with TLS, its coordinator's certificate.
 
+use crate::objects::Role;
 use std::collections::BTreeMap;
 
 use aftermath_rpc::Token;
@@ -8,10 +9,9 @@ use k8s_openapi::api::core::v1::Secret;
 use k8s_openapi::jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::network::coordinator_host;
 use super::{digest, metadata, shared_name};
 use crate::Error;
-use crate::options::Installation;
+use crate::installation::Installation;
 use crate::resource::Sweep;
 
 /// Between the coordinator, its workers and the operator.
@@ -82,4 +82,8 @@ impl Credentials {
     pub(super) fn digest_of(&self, keys: &[&str]) -> String {
         digest(&keys.iter().map(|key| self.0.get(key)).collect::<Vec<_>>())
     }
+}
+
+pub fn coordinator_host(sweep: &Sweep) -> String {
+    format!("{}.{}.svc", Role::Coordinator.name(sweep), sweep.home())
 }

@@ -1,15 +1,12 @@
 //! How a coordinator is reached, and by whom.
 
+use crate::objects::credentials::coordinator_host;
 use serde_json::{Value, json};
 
 use super::{
     COMPONENT, Credentials, GRPC_PORT, METRICS_PORT, Role, digest, labels, metadata, shared_name,
 };
 use crate::resource::Sweep;
-
-pub fn coordinator_host(sweep: &Sweep) -> String {
-    format!("{}.{}.svc", Role::Coordinator.name(sweep), sweep.home())
-}
 
 pub fn coordinator_url(sweep: &Sweep, credentials: &Credentials) -> String {
     let scheme = if credentials.has_tls() { "https" } else { "http" };

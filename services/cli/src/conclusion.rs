@@ -2,12 +2,12 @@
 
 use aftermath_archive::Run;
 use aftermath_coordinator::BUDGET_SPENT;
+use aftermath_eval::{Dimension, Gate, Rules};
 use aftermath_proto::GateOutcome;
 use aftermath_proto::{Account, Cause, StatusResponse};
 use aftermath_replay::{Asked, Replay};
 use aftermath_report::Format;
 use aftermath_report::text::short_id;
-use aftermath_score::{Dimension, Gate, Rules};
 
 use crate::failure::Failure;
 use crate::rounds::Settled;
@@ -142,8 +142,4 @@ fn remedy(reason: &str) -> &'static str {
         "`aftermath replay RUN --per-trial` lists these trials, and `aftermath show` prints one",
         |(_, remedy)| remedy,
     )
-}
-
-pub fn how_to_resume() -> String {
-    format!("to resume, run this again; only what is left runs: {}", output::this_command())
 }

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use aftermath_archive::Run;
-use aftermath_proto::{Group, Layer, Subject};
+use aftermath_proto::{Group, Subject};
 use aftermath_spec::ids;
 use aftermath_spec::sweep::SweepSpec;
 use aftermath_suite::Plan;
@@ -52,8 +51,7 @@ impl<'a> Examiner<'a> {
     /// Runs the groups that the layer lacks.
     pub fn fill(
         &self,
-        layer: Run,
-        link: Layer,
+        layer: &aftermath_replay::Layer,
         groups: impl Iterator<Item = Group>,
         spans: &ServiceSpans,
     ) -> Result<Ended, Failure> {
@@ -61,7 +59,7 @@ impl<'a> Examiner<'a> {
         let mut sweep = self.draft.sweep.clone();
         let SweepSpec { models, budget, telemetry, workers, .. } = sweep.spec;
         sweep.spec = SweepSpec { models, budget, telemetry, workers, ..SweepSpec::default() };
-        farm::run(Plan::of_layer(sweep, link, groups), layer, spans)
+        farm::run(Plan::of_layer(sweep, layer.link.clone(), groups), layer.run.clone(), spans)
     }
 }
 
@@ -69,5 +67,5 @@ impl<'a> Examiner<'a> {
 pub fn require_complete(ended: &Ended) -> Result<(), Failure> {
     conclusion::print_spend(&ended.after.spent.clone().unwrap_or_default());
     conclusion::require_complete(&ended.after, ended.interrupted)
-        .map_err(|failure| failure.hint(conclusion::how_to_resume()))
+        .map_err(|failure| failure.hint(crate::rounds::how_to_resume()))
 }

@@ -205,7 +205,7 @@ impl From<aftermath_worker::Error> for Failure {
                 Self::bad_input(message)
             }
             Unreachable(_) | Coordinator(_) | Journal(_) => Self::incomplete(message)
-                .hint("start it again once that is mended; it goes on from its journal"),
+                .hint("start it again once that is fixed; it goes on from its journal"),
         }
     }
 }

@@ -1,8 +1,8 @@
 //! `--fail-if`: reading gates, and ending a command on what they found.
 
+use aftermath_eval::{Gate, Scale};
 use aftermath_proto::{GateOutcome, ScoreResponse};
 use aftermath_report::Format;
-use aftermath_score::{Gate, Scale};
 use aftermath_suite::Plan;
 
 use crate::failure::Failure;

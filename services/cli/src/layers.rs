@@ -1,5 +1,6 @@
 //! What `judge` and `label` share: a run's replies, a fair sample of them, and the layer that their labels go to.
 
+use aftermath_replay::LayerLabels;
 use std::collections::BTreeMap;
 
 use aftermath_archive::{Run, is_plain_name};
@@ -10,33 +11,23 @@ use crate::failure::Failure;
 use crate::output;
 
 pub struct Labelling {
+    pub replay: Replay,
     parent: Run,
-    name: String,
-    /// Where the labels go.
-    pub run: Run,
-    pub link: aftermath_proto::Layer,
     pub layer: Layer,
+    pub labels: LayerLabels,
     replies: Vec<Unlabelled>,
     /// Not all are taxonomy trials, for which the rules have no labels to agree with.
     has_replies: bool,
 }
 
 impl Labelling {
-    /// A layer has one labeller, so that its name says whose labels they are.
     pub fn open(parent: Run, name: &str, labeller: &Subject) -> Result<Self, Failure> {
-        if !is_plain_name(name) || [RULES, IMPORTED].contains(&name) || is_diagnosis_layer(name) {
+        if [RULES, IMPORTED].contains(&name) || is_diagnosis_layer(name) {
             return Err(Failure::bad_input(format!("`{name}` cannot name a layer"))
-                .hint("use letters, digits, `-`, `_` and `.`, and not `rules`, `imported` or `diagnosis…`"));
+                .hint("choose another than `rules`, `imported` or `diagnosis…`"));
         }
         let replay = Replay::open(vec![parent.clone()], &[])?;
-        let link = link(&replay);
-        let layer = Layer::read(&parent, &link.parent_run_id, name)?;
-        if layer.labeller.as_ref().is_some_and(|earlier| earlier.identity != labeller.identity) {
-            return Err(Failure::bad_input(format!(
-                "the layer `{name}` holds another labeller's labels"
-            ))
-            .hint("choose another `--name`"));
-        }
+        let layer = open(&replay, name, labeller, "labeller's labels")?;
         let mut replies = replay.replies()?;
         let has_replies = !replies.is_empty();
         if labeller.provider != PERSON_PROVIDER {
@@ -49,15 +40,7 @@ impl Labelling {
             ))
             .hint("run a Sweep with a `reporting` track; `judge` also takes `taxonomy`"));
         }
-        Ok(Self {
-            run: parent.layer(name),
-            parent,
-            name: name.into(),
-            link,
-            layer,
-            replies,
-            has_replies,
-        })
+        Ok(Self { labels: LayerLabels::read(&layer)?, replay, parent, layer, replies, has_replies })
     }
 
     /// Takes turns among models, policies and families. A larger sample holds a smaller one, and every labeller gets the
@@ -88,26 +71,28 @@ impl Labelling {
         let address = self.parent.address();
         let or = if self.has_replies { ", or measure the rules against them" } else { "" };
         tracing::info!("Next, score with these labels{or}:");
-        tracing::info!("  {}", output::command(["replay", &address, "--labels", &self.name]));
+        tracing::info!("  {}", output::command(["replay", &address, "--labels", &self.layer.name]));
         if self.has_replies {
             tracing::info!(
                 "  {}",
-                output::command(["replay", &address, "--agreement", &self.name])
+                output::command(["replay", &address, "--agreement", &self.layer.name])
             );
         }
     }
 }
 
-/// What a new layer records of its parent.
-pub fn link(replay: &Replay) -> aftermath_proto::Layer {
-    replay
-        .histories()
-        .map(|history| aftermath_proto::Layer {
-            parent_run_id: history.run_id.clone(),
-            parent_digest: history.digest(),
-        })
-        .next()
-        .unwrap_or_default()
+/// A layer has one author, so that its name says whose work it is. `work` completes "holds another …".
+pub fn open(replay: &Replay, name: &str, author: &Subject, work: &str) -> Result<Layer, Failure> {
+    if !is_plain_name(name) {
+        return Err(Failure::bad_input(format!("`{name}` cannot name a layer"))
+            .hint("use letters, digits, `-`, `_` and `.`"));
+    }
+    let layer = replay.layer(name)?;
+    if layer.author().is_some_and(|earlier| earlier.identity != author.identity) {
+        return Err(Failure::bad_input(format!("the layer `{name}` holds another {work}"))
+            .hint("choose another `--name`"));
+    }
+    Ok(layer)
 }
 
 /// Names a reply and its text without leading to its trial. The letter keeps a spreadsheet from reading it as a number.

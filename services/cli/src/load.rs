@@ -1,7 +1,7 @@
 //! From files to a plan that has been tried out, so that bad input is refused before any model call.
 
 use crate::gating;
-use aftermath_score::Gate;
+use aftermath_eval::Gate;
 use std::path::{Path, PathBuf};
 
 use aftermath_spec::{Case, Problem, Sweep};
@@ -67,7 +67,7 @@ impl Draft {
 
     /// Also returns the workflows whose own plan fails their oracle. They can be run, but are probably mistaken.
     pub fn plan(&self) -> Result<(Plan, Vec<Error>), Error> {
-        let mut plan = Plan::new(self.sweep.clone(), &self.catalogue)
+        let mut plan = aftermath_eval::plan(self.sweep.clone(), &self.catalogue)
             .map_err(|problem| self.source.error(problem))?;
         plan.directory.clone_from(&self.directory);
         // The tests prove the built-in cases sound. Only whether git is there can differ.

@@ -7,7 +7,7 @@ use aftermath_proto::{Id, Round};
 use aftermath_suite::{Plan, Rounds};
 
 use crate::failure::Failure;
-use crate::{conclusion, output};
+use crate::output;
 
 #[derive(Clone, Copy)]
 pub struct Start {
@@ -39,7 +39,7 @@ pub fn settle(plan: &mut Plan, run: &Run, start: Start) -> Result<Settled, Failu
     let next = last.round + 1;
     let mut notes = BTreeSet::new();
 
-    for (entrant, subject) in plan.entrants.iter().zip(&plan.subjects) {
+    for (subject_spec, subject) in plan.subject_specs.iter().zip(&plan.subjects) {
         let name = &subject.name;
         let earlier = history.plans.iter().rev().find_map(|plan| {
             Some(plan.subject_round(plan.subjects.iter().find(|own| own.name == *name)?))
@@ -53,7 +53,7 @@ pub fn settle(plan: &mut Plan, run: &Run, start: Start) -> Result<Settled, Failu
         } else if round.unversioned {
             round.number = next;
             notes.insert(unversioned(name));
-        } else if entrant.model.as_ref().is_some_and(|own| !own.same_model)
+        } else if subject_spec.model.as_ref().is_some_and(|own| !own.same_model)
             && has_moved(&earlier, &round.address)
         {
             restart(round, next);
@@ -109,7 +109,7 @@ pub fn has_moved(earlier: &Round, address: &[u8]) -> bool {
 impl Settled {
     pub fn how_to_resume(&self) -> String {
         if !self.has_unversioned {
-            return conclusion::how_to_resume();
+            return how_to_resume();
         }
         format!(
             "run this again; an outside agent or world starts over, since only one with a `version` is resumed: {}",
@@ -132,4 +132,8 @@ fn restart(round: &mut Round, number: u32) {
 
 fn unversioned(name: &str) -> String {
     format!("`{name}` has no `version` and may have changed, so it is measured from the start")
+}
+
+pub fn how_to_resume() -> String {
+    format!("to resume, run this again; only what is left runs: {}", output::this_command())
 }

@@ -1,13 +1,16 @@
 //! Shows that a workflow measures what it claims to: its plan passes, its faults fire, and its oracle is not blind.
 
-use aftermath_agent::{Finding, ReadBack};
+use aftermath_agent::{CallState, ReadBack};
+use aftermath_eval::tracks::recovery::judge_effects;
+use aftermath_eval::{Criterion, Verdict};
+use aftermath_proto::EndState;
 use aftermath_proto::Outcome;
 use aftermath_proto::event::Kind;
-use aftermath_score::recovery::judge_effects;
-use aftermath_score::{Criterion, Verdict};
 use aftermath_spec::workflow::{Expectation, FaultTarget, PlannedCall};
 use aftermath_spec::{Boundary, Problem, Workflow};
 use aftermath_world::{Blueprint, SqlWorld, World};
+use aftermath_world::{Injector, accepted};
+use futures::executor::block_on;
 use strum::VariantArray;
 
 const SEEDS: u32 = 5;
@@ -50,7 +53,7 @@ pub fn prove(workflow: &Workflow) -> Result<Proof, Problem> {
             .filter(|boundary| (**boundary == Boundary::DuringCompensation) == route.compensation);
         boundaries
             .filter_map(|boundary| workflow.target(*boundary))
-            .try_for_each(|aim| route.strike(aim, &mut proof))?;
+            .try_for_each(|target| route.inject(target, &mut proof))?;
     }
     Ok(proof)
 }
@@ -159,12 +162,18 @@ impl<'a> Route<'a> {
         Ok(())
     }
 
-    /// The fault must fire on this route, and the struck tool's read-back should then tell the truth.
-    fn strike(&self, aim: FaultTarget, proof: &mut Proof) -> Result<(), Problem> {
-        let boundary = aim.fault.boundary;
-        let mut world = self.blueprint.build(self.compensation, Some(aim.clone()))?;
+    /// The fault must fire on this route, and the faulted tool's read-back should then tell the truth.
+    fn inject(&self, target: FaultTarget, proof: &mut Proof) -> Result<(), Problem> {
+        let boundary = target.fault.boundary;
+        let mut world = Injector::new(
+            Box::new(SqlWorld::new(self.blueprint, self.compensation)?),
+            vec![target.clone()],
+        );
+        let mut perform = |call: &PlannedCall| {
+            Ok::<_, Problem>(block_on(world.call(accepted(self.workflow, call)?))?)
+        };
         for call in &self.calls {
-            if world.call_planned(call)?.fault.is_none() {
+            if !perform(call)?.facts.iter().any(|fact| matches!(fact, Kind::Fault(_))) {
                 continue;
             }
             proof.faults += 1;
@@ -175,11 +184,11 @@ impl<'a> Route<'a> {
                 tool: read_back.read.name.clone(),
                 args: read_back.read.pick_args(&call.args),
             };
-            let found = read_back.finding(&world.call_planned(&read)?.result.output, &call.args);
-            let truth = match aim.steps {
-                0 => Finding::Absent,
-                steps if steps < self.workflow.primitives(&aim.tool).len() => Finding::Partial,
-                _ => Finding::Done,
+            let found = read_back.finding(&perform(&read)?.response.result.output, &call.args);
+            let truth = match target.steps {
+                0 => CallState::Absent,
+                steps if steps < self.workflow.primitives(&target.tool).len() => CallState::Partial,
+                _ => CallState::Done,
             };
             let message = format!(
                 "after a {boundary} fault, the read-back of `{}` finds the call {found:?}, but it is {truth:?}",
@@ -195,7 +204,7 @@ impl<'a> Route<'a> {
         }
         let message = format!(
             "the {boundary} fault never fires: the plan makes no successful call of `{}`",
-            aim.tool
+            target.tool
         );
         Err(Problem::new(
             format!("faults/{boundary}"),
@@ -221,12 +230,13 @@ impl<'a> Route<'a> {
                 refusal.get_or_insert(Problem::new(
                     path,
                     format!("`{}` answers the plan with {}", call.tool, result.output),
-                    "mend the plan or the tool",
+                    "fix the plan or the tool",
                 ));
             }
         }
         facts.extend(world.take_facts());
         facts.extend(world.observe()?.into_iter().map(Kind::Observation));
+        facts.extend(world.freeze()?.map(|sql| Kind::EndState(EndState { sql })));
         Ok((facts, refusal))
     }
 

@@ -8,7 +8,7 @@ use aftermath_proto::*;
 use tonic::Status;
 
 use crate::archived;
-use crate::committer::{Committed, Job};
+use crate::job::{Committed, Job};
 use crate::shared::{Shared, State};
 
 /// The answer to a request for work, before earlier attempts' answers are read into it.
@@ -49,8 +49,8 @@ impl Shared {
         state.refuse_repeat(&request.worker_id, request.sequence)?;
         state.refuse_while_committing(request.claims.iter().flat_map(|claim| &claim.group))?;
         let nonce = uuid::Uuid::new_v4().simple().to_string();
-        let joined = state.board.join(request, &nonce, now);
-        if state.board.is_open(now) {
+        let joined = state.leases.join(request, &nonce, now);
+        if state.leases.is_open(now) {
             state.charge_abandoned_requests();
         }
         Ok(joined)
@@ -66,9 +66,9 @@ impl Shared {
         if state.finished_at.is_some() {
             return Ok(Offer { closing: true, ..Offer::default() });
         }
-        let workers = state.board.worker_count() as u32;
-        let leased = state.board.lease(&worker, &request.running, now);
-        let shard = leased.groups.into_iter().map(|group| state.board.archived.assignment(group));
+        let workers = state.leases.worker_count() as u32;
+        let leased = state.leases.lease(&worker, &request.running, now);
+        let shard = leased.groups.into_iter().map(|group| state.leases.archived.assignment(group));
         Ok(Offer { shard: shard.collect(), probes: leased.probes, closing: false, workers })
     }
 
@@ -88,7 +88,7 @@ impl Shared {
                 request.model
             ));
         }
-        state.board.probed(&request.model, request.result(), request.detail.clone());
+        state.leases.probed(&request.model, request.result(), request.detail.clone());
         Ok(())
     }
 
@@ -109,7 +109,7 @@ impl Shared {
             return Ok(Upload::Queued(self.queue(Some((encoded, &[])))));
         }
         state.refuse_while_committing(groups.iter().copied())?;
-        let begun = state.board.begin_commit(&worker, &groups);
+        let begun = state.leases.begin_commit(&worker, &groups);
         drop(state);
         Ok(match begun {
             Ok(()) => Upload::Queued(self.queue(Some((encoded, attempts)))),
@@ -119,7 +119,7 @@ impl Shared {
 
     pub fn leave(&self, request: &LeaveRequest, now: Instant) -> Result<(), Status> {
         let (mut state, worker) = self.renew(&request.session, request.account.as_ref(), now)?;
-        state.board.leave(&worker);
+        state.leases.leave(&worker);
         Ok(())
     }
 
@@ -139,7 +139,7 @@ impl Shared {
     ) -> Result<(MutexGuard<'_, State>, String), Status> {
         let mut state = self.lock();
         state.report(account);
-        let renewed = state.board.renew(session, now);
+        let renewed = state.leases.renew(session, now);
         Ok((state, renewed.map_err(|_| Status::not_found("the session has lapsed"))?))
     }
 }
@@ -147,7 +147,7 @@ impl Shared {
 impl State {
     /// A repeated lease would go to a worker that never hears of it, and a late join would undo a newer one.
     fn refuse_repeat(&mut self, worker: &str, sequence: u64) -> Result<(), Status> {
-        if !self.board.advance(worker, sequence) {
+        if !self.leases.advance(worker, sequence) {
             return Err(Status::aborted("a call as new as this one has been answered already"));
         }
         Ok(())
@@ -157,7 +157,7 @@ impl State {
         &self,
         mut groups: impl Iterator<Item = &'a Group>,
     ) -> Result<(), Status> {
-        if groups.any(|group| self.board.is_committing(group)) {
+        if groups.any(|group| self.leases.is_committing(group)) {
             return Err(Status::unavailable("a commit of these groups is under way"));
         }
         Ok(())

@@ -1,18 +1,18 @@
 //! The one writer of the archive. It commits together whatever is queued, and only then acknowledges.
 
+use crate::job::Job;
 use std::mem::take;
 use std::sync::Arc;
 use std::time::Duration;
 
 use aftermath_archive::segment::Encoded;
 use aftermath_archive::{Error, Writer};
-use aftermath_proto::{Attempt, Group};
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::mpsc;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
-use tracing::{Instrument, Span};
+use tracing::Instrument;
 
-use crate::books::Unsaved;
+use crate::budget::Unsaved;
 use crate::shared::Shared;
 
 /// Spending is saved this often even when no group finishes.
@@ -27,36 +27,11 @@ pub(crate) struct Committer {
     pub jobs: mpsc::UnboundedReceiver<Job>,
 }
 
-/// A segment to commit or, without one, a request to save the accounts.
-pub(crate) struct Job {
-    segment: Option<Encoded>,
-    /// Each group, with its first error.
-    groups: Vec<(Group, Option<String>)>,
-    committed: oneshot::Sender<()>,
-    cause: Span,
-}
-
-/// Hears once a job is durable, and fails if it never will be.
-pub(crate) type Committed = oneshot::Receiver<()>;
-
 /// What goes into one commit.
 pub(crate) struct Batch {
     jobs: Vec<Job>,
     segments: Vec<Encoded>,
     spending: Unsaved,
-}
-
-impl Job {
-    pub fn new(upload: Option<(Encoded, &[Attempt])>) -> (Self, Committed) {
-        let (segment, attempts) = upload.unzip();
-        let outcome = |attempt: &Attempt| {
-            let error = attempt.trials.iter().find_map(|trial| trial.error());
-            Some((attempt.group.clone()?, error.map(String::from)))
-        };
-        let groups = attempts.unwrap_or_default().iter().filter_map(outcome).collect();
-        let (committed, receiver) = oneshot::channel();
-        (Self { segment, groups, committed, cause: Span::current() }, receiver)
-    }
 }
 
 impl Batch {
@@ -78,7 +53,7 @@ impl Committer {
                 .run_until_cancelled(tokio::time::timeout(SAVE_INTERVAL, self.jobs.recv()))
                 .await;
             let mut jobs = Vec::from_iter(next.and_then(Result::ok).flatten());
-            stop.run_until_cancelled(self.await_company(&mut jobs, last_commit)).await;
+            stop.run_until_cancelled(self.wait_for_batch(&mut jobs, last_commit)).await;
             let mut batch = self.gather(jobs);
             if batch.has_writes() {
                 last_commit = Instant::now();
@@ -105,7 +80,7 @@ impl Committer {
         let queued = std::iter::from_fn(|| self.jobs.try_recv().ok());
         let mut jobs: Vec<Job> = first.into_iter().chain(queued).collect();
         let segments = jobs.iter_mut().filter_map(|job| job.segment.take()).collect();
-        Batch { jobs, segments, spending: self.shared.lock().books.take_unsaved() }
+        Batch { jobs, segments, spending: self.shared.lock().budget.take_unsaved() }
     }
 
     /// It blocks.
@@ -115,11 +90,11 @@ impl Committer {
 
     pub fn acknowledge(&self, batch: Batch) {
         let mut state = self.shared.lock();
-        state.books.note_saved(&batch.spending);
-        self.shared.gates_changed.notify_one();
+        state.budget.note_saved(&batch.spending);
+        self.shared.limiter_changed.notify_one();
         for job in batch.jobs {
             for (group, error) in &job.groups {
-                state.board.settle(group, error.is_some());
+                state.leases.settle(group, error.is_some());
                 if let Some(reason) = error {
                     state.causes.add(reason, group.units().len() as u64);
                 }
@@ -130,8 +105,8 @@ impl Committer {
     }
 
     /// A job with no segment ends the wait: a worker has little time to claim its groups, or permits will soon wait.
-    async fn await_company(&mut self, jobs: &mut Vec<Job>, last_commit: Instant) {
-        let workers = self.shared.lock().board.worker_count() as u32;
+    async fn wait_for_batch(&mut self, jobs: &mut Vec<Job>, last_commit: Instant) {
+        let workers = self.shared.lock().leases.worker_count() as u32;
         let until = last_commit + LONGEST_GAP.min(GAP_PER_WORKER * workers);
         while jobs.last().is_some_and(|job| job.segment.is_some())
             && let Ok(Some(job)) = tokio::time::timeout_at(until, self.jobs.recv()).await

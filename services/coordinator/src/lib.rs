@@ -1,15 +1,16 @@
 //! Leases a plan's groups to workers, holds the farm's limits, and commits what comes back.
 //!
-//! The archive is its only durable state. [`board`] and [`gates`] decide and do no I/O; the rest acts.
+//! The archive is its only durable state. [`leases`] and [`limiter`] decide and do no I/O; the rest acts.
 
 mod archived;
-mod board;
-mod books;
+mod budget;
 mod calls;
 mod causes;
 mod committer;
 mod done;
-mod gates;
+mod job;
+mod leases;
+mod limiter;
 mod matching;
 pub mod metrics;
 mod permits;
@@ -18,6 +19,7 @@ mod shared;
 #[cfg(test)]
 mod simulation;
 
+use std::pin::Pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -27,7 +29,7 @@ use aftermath_proto::{MAX_MESSAGE_BYTES, StatusResponse};
 use aftermath_rpc::Listener;
 use aftermath_suite::Plan;
 pub use archived::Archived;
-pub use board::Settings;
+pub use leases::Settings;
 use shared::Shared;
 use tokio_util::sync::CancellationToken;
 
@@ -80,7 +82,17 @@ impl Coordinator {
     }
 
     /// Serves until no work is left that can be done, or until `stop`. Workers keep what they hold through a stop.
-    pub async fn serve(
+    ///
+    /// The box has it compiled here, and not in a caller that is not optimised.
+    pub fn serve(
+        self,
+        listener: Listener,
+        stop: CancellationToken,
+    ) -> Pin<Box<dyn Future<Output = Result<StatusResponse, Error>> + Send>> {
+        Box::pin(self.coordinate(listener, stop))
+    }
+
+    async fn coordinate(
         self,
         listener: Listener,
         stop: CancellationToken,
@@ -110,7 +122,7 @@ impl Coordinator {
         let (served, committed, (), _) = tokio::join!(serving, committing, keeping_time, admitting);
         served?;
         committed?;
-        let misconfigured = shared.lock().board.misconfigured();
+        let misconfigured = shared.lock().leases.misconfigured();
         match misconfigured {
             Some((model, detail)) => Err(Error::Misconfigured { model, detail }),
             None => Ok(shared.status()),
@@ -127,14 +139,14 @@ impl Monitor {
 /// Running a finished sweep again must leave the run's digest as it is.
 fn is_finished_already(history: &History, plan: &aftermath_proto::Plan) -> bool {
     let same = |last: &aftermath_proto::Plan| {
-        // Runs of earlier releases list no rounds, and may list no cells.
+        // Runs of 0.1.0 list no rounds.
         let listing = if last.subject_rounds.is_empty() { plan } else { last };
         aftermath_proto::Plan {
             units_done: plan.units_done,
             sweep: plan.sweep.clone(),
             subject_rounds: listing.subject_rounds.clone(),
             world_rounds: listing.world_rounds.clone(),
-            cells: if last.cells.is_empty() { &plan.cells } else { &last.cells }.clone(),
+
             ..last.clone()
         } == *plan
     };

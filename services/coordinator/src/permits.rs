@@ -1,4 +1,4 @@
-//! Carries permits between the gates and the workers' streams.
+//! Carries permits between the limits and the workers' streams.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -10,11 +10,10 @@ use tokio::sync::mpsc;
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use tonic::{Status, Streaming};
 
-use crate::board::Health;
-use crate::gates::Ticket;
+use crate::leases::Health;
+use crate::limiter::Ticket;
 use crate::shared::{Shared, State};
 
-pub(crate) type Replies = mpsc::UnboundedSender<Result<PermitsResponse, Status>>;
 pub(crate) type ReplyStream = UnboundedReceiverStream<Result<PermitsResponse, Status>>;
 
 const MAX_PAUSE: Duration = Duration::from_secs(3600);
@@ -28,8 +27,8 @@ pub(crate) fn open(shared: Arc<Shared>, mut requests: Streaming<PermitsRequest>)
         while let Ok(Some(request)) = requests.message().await {
             let mut state = shared.lock();
             state.receive(stream, request, Instant::now());
-            if state.gates.next_opening().is_some() {
-                shared.gates_changed.notify_one();
+            if state.limiter.next_opening().is_some() {
+                shared.limiter_changed.notify_one();
             }
         }
         shared.lock().close_stream(stream);
@@ -44,28 +43,28 @@ pub(crate) async fn admit_in_time(shared: &Shared) {
         let opening = {
             let mut state = shared.lock();
             state.admit(now);
-            state.gates.next_opening()
+            state.limiter.next_opening()
         };
         let wait = opening.map_or(MAX_PAUSE, |opening| opening.saturating_duration_since(now));
         // An opening in the past belongs to a coordinator that is waiting for claims, or for a commit.
         let wait = if wait.is_zero() { crate::TICK } else { wait };
-        let _ = tokio::time::timeout(wait, shared.gates_changed.notified()).await;
+        let _ = tokio::time::timeout(wait, shared.limiter_changed.notified()).await;
     }
 }
 
 impl State {
     /// Answers every request for a permit that can be answered now.
     pub fn admit(&mut self, now: Instant) {
-        if !self.board.is_open(now) || self.books.must_save() {
+        if !self.leases.is_open(now) || self.budget.must_save() {
             return;
         }
-        for name in self.gates.with_queues() {
+        for name in self.limiter.with_queues() {
             // Slots have no health of their own.
-            let health = self.board.health(&name).unwrap_or(&Health::Ready);
+            let health = self.leases.health(&name).unwrap_or(&Health::Ready);
             let tickets = if health.takes_calls() {
-                self.gates.grant(&name, now)
+                self.limiter.grant(&name, now)
             } else {
-                self.gates.refuse(&name)
+                self.limiter.refuse(&name)
             };
             let suspend = matches!(health, Health::Suspended | Health::Misconfigured(_));
             let highest = self.highest_nano_usd.get(&name).copied().unwrap_or(0);
@@ -78,7 +77,9 @@ impl State {
     pub fn receive(&mut self, stream: u64, request: PermitsRequest, now: Instant) {
         let ticket = (stream, request.ticket);
         match request.action {
-            Some(Action::Ask(ask)) if !self.gates.ask(ticket, &ask.model, ask.already_running) => {
+            Some(Action::Ask(ask))
+                if !self.limiter.ask(ticket, &ask.model, ask.already_running) =>
+            {
                 self.reply(ticket, "the coordinator has no such model", true, 0);
             }
             Some(Action::Release(release)) => self.release(ticket, release, now),
@@ -90,28 +91,28 @@ impl State {
 
     pub fn close_stream(&mut self, stream: u64) {
         self.streams.remove(&stream);
-        self.gates.close_stream(stream);
+        self.limiter.close_stream(stream);
     }
 
     fn release(&mut self, ticket: Ticket, release: Release, now: Instant) {
         self.report(release.account.as_ref());
-        let Some(model) = self.gates.release(ticket) else { return };
+        let Some(model) = self.limiter.release(ticket) else { return };
         if release.cost_nano_usd > 0 {
             let highest = self.highest_nano_usd.entry(model.clone()).or_default();
             *highest = release.cost_nano_usd.max(*highest);
-            self.board.note_billed(&model);
+            self.leases.note_billed(&model);
             self.enforce_budget();
         }
         if release.retry_after_millis > 0 {
-            self.gates.pause(
+            self.limiter.pause(
                 &model,
                 now + Duration::from_millis(release.retry_after_millis).min(MAX_PAUSE),
             );
         }
         if !release.stop_reason.is_empty() {
-            self.board.stop_model(&model, release.stop_reason);
+            self.leases.stop_model(&model, release.stop_reason);
         } else if release.answered || release.gave_up {
-            self.board.call_ended(&model, release.answered);
+            self.leases.call_ended(&model, release.answered);
         }
     }
 

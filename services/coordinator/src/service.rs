@@ -11,7 +11,7 @@ use tonic::{Request, Response, Status, Streaming};
 use tracing::{Instrument, Span};
 
 use crate::calls::Upload;
-use crate::committer::Committed;
+use crate::job::Committed;
 use crate::permits;
 use crate::shared::Shared;
 

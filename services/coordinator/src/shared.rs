@@ -1,8 +1,10 @@
 //! The state that handlers, the committer and the clock share, under one lock that is never held across I/O.
 
+use aftermath_proto::PermitsResponse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
+use tonic::Status;
 
 use aftermath_archive::segment::Encoded;
 use aftermath_archive::{History, Run, SegmentRef};
@@ -11,12 +13,11 @@ use aftermath_suite::Plan;
 use tokio::sync::{Notify, mpsc};
 
 use crate::Archived;
-use crate::board::{Board, Settings};
-use crate::books::Books;
+use crate::budget::Budget;
 use crate::causes::Causes;
-use crate::committer::Job;
-use crate::gates::Gates;
-use crate::permits::Replies;
+use crate::job::Job;
+use crate::leases::{LeaseTable, Settings};
+use crate::limiter::RateLimiter;
 
 const ABANDONED_PER_SEGMENT: usize = 2_000;
 /// How long a finished coordinator stays for workers that are just starting, when it does not know their number.
@@ -30,17 +31,17 @@ pub(crate) struct Shared {
     pub description: DescribeResponse,
     pub commits: mpsc::UnboundedSender<Job>,
     /// Wakes the task that grants permits on time.
-    pub gates_changed: Notify,
+    pub limiter_changed: Notify,
     linger: Duration,
     state: Mutex<State>,
 }
 
 pub(crate) struct State {
-    pub board: Board,
-    pub gates: Gates,
+    pub leases: LeaseTable,
+    pub limiter: RateLimiter,
     pub streams: BTreeMap<u64, Replies>,
     pub finished_at: Option<Instant>,
-    pub books: Books,
+    pub budget: Budget,
     pub causes: Causes,
     /// By model, the highest cost of one answer.
     pub highest_nano_usd: BTreeMap<String, u64>,
@@ -69,18 +70,18 @@ impl Shared {
         let paid = plan.sweep.spec.models.iter().filter(|model| model.price.is_some_and(is_paid));
         let highest_nano_usd = paid.map(|model| (model.name.clone(), mean)).collect();
         let mut state = State {
-            board: Board::new(plan.clone(), archived, settings, history.commits > 0),
-            gates: Gates::new(&plan.sweep.spec.models, Instant::now()),
+            leases: LeaseTable::new(plan.clone(), archived, settings, history.commits > 0),
+            limiter: RateLimiter::new(&plan.sweep.spec.models, Instant::now()),
             streams: BTreeMap::new(),
             finished_at: None,
-            books: Books::new(history.ledger, budget),
+            budget: Budget::new(history.ledger, budget),
             causes: Causes::default(),
             highest_nano_usd,
             commits: commits.clone(),
             announced: BTreeSet::new(),
         };
         for (name, concurrency) in plan.sweep.spec.slots() {
-            state.gates.add_slots(name, concurrency, Instant::now());
+            state.limiter.add_slots(name, concurrency, Instant::now());
         }
         state.enforce_budget();
         let shared = Self {
@@ -89,7 +90,7 @@ impl Shared {
             run,
             segments: history.segments,
             commits,
-            gates_changed: Notify::new(),
+            limiter_changed: Notify::new(),
             linger: if settings.workers.is_some() { Duration::ZERO } else { LINGER },
             state: Mutex::new(state),
         };
@@ -103,31 +104,31 @@ impl Shared {
     /// Does what time alone brings about. True once the sweep is over and its workers have left.
     pub fn tick(&self, now: Instant) -> bool {
         let mut state = self.lock();
-        for worker in state.board.expire(now) {
+        for worker in state.leases.expire(now) {
             tracing::warn!("worker {worker} has gone quiet; its groups will run elsewhere");
         }
-        if state.board.is_open(now) {
+        if state.leases.is_open(now) {
             self.record_abandoned(&mut state);
             state.charge_abandoned_requests();
         }
         state.admit(now);
-        if state.finished_at.is_none() && state.board.is_finished() {
+        if state.finished_at.is_none() && state.leases.is_finished() {
             state.finished_at = Some(now);
         }
         // A paid call that is still in flight is of no use to a Sweep that must be corrected first.
-        let all_gone = state.board.worker_count() == 0;
+        let all_gone = state.leases.worker_count() == 0;
         state.finished_at.is_some_and(|at| {
             now >= at + self.linger
-                && (all_gone || state.board.misconfigured().is_some() && now >= at + LINGER)
+                && (all_gone || state.leases.misconfigured().is_some() && now >= at + LINGER)
         })
     }
 
     pub fn status(&self) -> StatusResponse {
         let state = self.lock();
         let model_status = |model: &aftermath_spec::sweep::Model| {
-            let (requests_in_flight, requests_waiting) = state.gates.load(&model.name);
+            let (requests_in_flight, requests_waiting) = state.limiter.load(&model.name);
             let stopped = state
-                .board
+                .leases
                 .health(&model.name)
                 .and_then(|health| health.refusal())
                 .unwrap_or_default()
@@ -136,18 +137,18 @@ impl Shared {
         };
         StatusResponse {
             planned: self.plan.units(),
-            done: state.board.archived.units_done(),
-            errored: state.board.errored_units(),
-            spent: Some(state.books.total().clone()),
-            workers: state.board.worker_count() as u32,
-            leased_groups: state.board.leased_count() as u32,
+            done: state.leases.archived.units_done(),
+            errored: state.leases.errored_units(),
+            spent: Some(state.budget.total().clone()),
+            workers: state.leases.worker_count() as u32,
+            leased_groups: state.leases.leased_count() as u32,
             models: self.plan.sweep.spec.models.iter().map(model_status).collect(),
             causes: state.causes.commonest(),
         }
     }
 
     fn record_abandoned(&self, state: &mut State) {
-        let abandoned = state.board.take_abandoned(ABANDONED_PER_SEGMENT);
+        let abandoned = state.leases.take_abandoned(ABANDONED_PER_SEGMENT);
         for (group, reason) in &abandoned {
             state.warn_once(format!(
                 "trials of `{}` are recorded as errored: {reason}",
@@ -157,7 +158,7 @@ impl Shared {
         if !abandoned.is_empty() {
             let attempts = abandoned
                 .into_iter()
-                .map(|(group, reason)| state.board.archived.assignment(group).0.errored(&reason))
+                .map(|(group, reason)| state.leases.archived.assignment(group).0.errored(&reason))
                 .collect();
             let segment = Segment { attempts };
             drop(self.queue(Some((Encoded::new(&segment), &segment.attempts))));
@@ -167,17 +168,17 @@ impl Shared {
 
 impl State {
     pub fn report(&mut self, account: Option<&Account>) {
-        if account.is_some_and(|account| self.books.report(account)) {
+        if account.is_some_and(|account| self.budget.report(account)) {
             drop(self.commits.send(Job::new(None).0));
         }
         self.enforce_budget();
     }
 
-    /// Charges for the requests that were open when their workers were lost. Call it only once the board is open.
+    /// Charges for the requests that were open when their workers were lost. Call it only once the lease table is open.
     pub fn charge_abandoned_requests(&mut self) {
-        let live = self.board.account_ids();
+        let live = self.leases.account_ids();
         let lost = self
-            .books
+            .budget
             .accounts()
             .filter(|account| account.has_open_requests() && !live.contains(&*account.id));
         for account in Vec::from_iter(lost.map(Account::abandoned)) {
@@ -193,8 +194,8 @@ impl State {
     }
 
     pub fn enforce_budget(&mut self) {
-        if self.books.is_spent() {
-            self.board.suspend_spending();
+        if self.budget.is_spent() {
+            self.leases.suspend_spending();
         }
     }
 }
@@ -209,3 +210,5 @@ fn describe(plan: &Plan, run_id: String) -> DescribeResponse {
     .to_vec();
     DescribeResponse { run_id, sweep_json, cases, digest, directory }
 }
+
+pub(crate) type Replies = mpsc::UnboundedSender<Result<PermitsResponse, Status>>;

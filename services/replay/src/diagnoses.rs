@@ -3,18 +3,17 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use aftermath_archive::{History, Run};
 use aftermath_diagnose::{planted, role, step_events, trajectory};
+use aftermath_eval::{Criterion, Diagnosed, LayerAnswer, Role, Rules, Scored};
 use aftermath_proto::event::Kind;
 use aftermath_proto::group::Condition;
-use aftermath_proto::{Attempt, Diagnosis, Id, Subject};
-use aftermath_score::{Criterion, Diagnosed, LayerAnswer, Role, Rules, Scored};
+use aftermath_proto::{Attempt, Diagnosis, Id};
 use aftermath_spec::Case;
 use aftermath_spec::recorded::RootCause;
 
 use crate::Error;
 use crate::frozen::Frozen;
-use crate::labels::layer_history;
+use crate::layer::Layer;
 
 /// Every layer of diagnoses has this name, or starts with it and a dash.
 pub const DIAGNOSIS: &str = "diagnosis";
@@ -23,47 +22,39 @@ pub fn is_diagnosis_layer(name: &str) -> bool {
     name.strip_prefix(DIAGNOSIS).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
 }
 
-pub struct DiagnosisLayer {
-    pub name: String,
-    /// Who diagnosed; `None` if the layer does not exist yet.
-    pub subject: Option<Subject>,
+pub struct LayerDiagnoses {
+    pub layer: Layer,
     /// By trial. Where one was diagnosed twice, the later stands.
     pub diagnoses: HashMap<Id, Diagnosis>,
     /// Groups whose diagnosis gave way to a later one of the same trial.
     pub replaced: HashSet<Id>,
-    pub history: History,
+
     /// When its latest diagnosis was made.
     time: u64,
 }
 
-impl DiagnosisLayer {
-    /// A layer that does not exist is empty.
-    pub fn read(parent: &Run, parent_run_id: &str, name: &str) -> Result<Self, Error> {
-        let (run, history) = layer_history(parent, parent_run_id, name)?;
+impl LayerDiagnoses {
+    pub fn read(layer: Layer) -> Result<Self, Error> {
         let (mut diagnoses, mut time) = (HashMap::new(), 0);
         let (mut standing, mut replaced) = (HashMap::new(), HashSet::new());
-        for segment in &history.segments {
-            for attempt in run.segment(segment)? {
-                let Some(group) = attempt.group else { continue };
-                let Some(Condition::Diagnosing(condition)) = &group.condition else { continue };
-                let trial = Id::from_field(&condition.trial_id);
-                for event in attempt.trials.into_iter().flat_map(|trial| trial.events) {
-                    if let Some(Kind::Diagnosis(diagnosis)) = event.kind {
-                        diagnoses.insert(trial, diagnosis);
-                        replaced.extend(standing.insert(trial, group.id()));
-                        replaced.remove(&group.id());
-                        time = event.time_unix_nano.max(time);
-                    }
+        layer.read(|group, entry| {
+            let Some(Condition::Diagnosing(condition)) = &group.condition else { return };
+            let trial = Id::from_field(&condition.trial_id);
+            for event in &entry.events {
+                if let Some(Kind::Diagnosis(diagnosis)) = &event.kind {
+                    diagnoses.insert(trial, diagnosis.clone());
+                    replaced.extend(standing.insert(trial, group.id()));
+                    replaced.remove(&group.id());
+                    time = event.time_unix_nano.max(time);
                 }
             }
-        }
-        let subject = history.plans.last().and_then(|plan| plan.subjects.first().cloned());
-        Ok(Self { name: name.into(), subject, diagnoses, replaced, history, time })
+        })?;
+        Ok(Self { layer, diagnoses, replaced, time })
     }
 }
 
 /// For each run, its layers, the one to show first.
-pub(crate) struct Diagnoses(Vec<Vec<DiagnosisLayer>>);
+pub(crate) struct Diagnoses(Vec<Vec<LayerDiagnoses>>);
 
 impl Diagnoses {
     /// The latest layer is shown.
@@ -71,10 +62,14 @@ impl Diagnoses {
         let layers_of = |frozen: &Frozen| {
             let mut layers = Vec::new();
             for name in frozen.run.layer_names()?.iter().filter(|name| is_diagnosis_layer(name)) {
-                layers.push(DiagnosisLayer::read(&frozen.run, &frozen.history.run_id, name)?);
+                layers.push(LayerDiagnoses::read(Layer::open(
+                    &frozen.run,
+                    &frozen.history,
+                    name,
+                )?)?);
             }
             layers.retain(|layer| !layer.diagnoses.is_empty());
-            layers.sort_by_key(|layer| (Reverse(layer.time), layer.name.clone()));
+            layers.sort_by_key(|layer| (Reverse(layer.time), layer.layer.name.clone()));
             Ok(layers)
         };
         runs.iter().map(layers_of).collect::<Result<_, Error>>().map(Self)
@@ -82,8 +77,8 @@ impl Diagnoses {
 
     /// Shows this layer instead. False if there is none of the name.
     pub fn prefer(&mut self, name: &str) -> bool {
-        self.0.iter_mut().for_each(|layers| layers.sort_by_key(|layer| layer.name != name));
-        self.0.iter().flatten().any(|layer| layer.name == name)
+        self.0.iter_mut().for_each(|layers| layers.sort_by_key(|layer| layer.layer.name != name));
+        self.0.iter().flatten().any(|layer| layer.layer.name == name)
     }
 
     /// `run` is the position of `frozen`, the attempt's run.
@@ -109,12 +104,12 @@ impl Diagnoses {
         let same_role = if rules == Rules::Paper { role::paper_key } else { role::key };
         let true_role =
             truth.as_ref().map(|truth| same_role(&truth.role)).filter(|role| !role.is_empty());
-        let answer = |layer: &DiagnosisLayer| {
+        let answer = |layer: &LayerDiagnoses| {
             let diagnosis = layer.diagnoses.get(&scored.id).cloned();
             let named = diagnosis.as_ref().map(|found| same_role(&found.responsible_role));
             LayerAnswer {
-                layer: layer.name.clone(),
-                model: layer.subject.as_ref().map(|by| by.model.clone()).unwrap_or_default(),
+                layer: layer.layer.name.clone(),
+                model: layer.layer.author().map(|by| by.model.clone()).unwrap_or_default(),
                 is_role_right: true_role.is_some() && named == true_role,
                 diagnosis,
             }

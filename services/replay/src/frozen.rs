@@ -1,6 +1,7 @@
 //! One run, indexed: which of its attempts count, and under which oracle.
 
 use crate::retries::Retries;
+use aftermath_eval::Level;
 use aftermath_spec::Track;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -8,8 +9,8 @@ use std::collections::BTreeSet;
 use std::collections::HashSet;
 
 use aftermath_archive::{History, Run};
+use aftermath_eval::{Rules, Scored, SubjectLabel};
 use aftermath_proto::{Attempt, Group, Id};
-use aftermath_score::{Rules, Scored, Who};
 use aftermath_spec::{Case, Problem};
 use aftermath_suite::{Entry, Source};
 
@@ -107,12 +108,17 @@ impl Frozen {
     }
 
     /// Judges every trial of an attempt, whether or not it counts.
-    pub fn judge(&self, attempt: &Attempt, who: &Who, rules: Rules) -> Result<Vec<Scored>, Error> {
+    pub fn judge(
+        &self,
+        attempt: &Attempt,
+        label: &SubjectLabel,
+        rules: Rules,
+    ) -> Result<Vec<Scored>, Error> {
         let case = attempt.group.as_ref().and_then(|group| self.case_of(group));
         let case = &*case.ok_or_else(|| self.inconsistent("an attempt's case was never frozen"))?;
         let attempt = end_state::with_current_observations(attempt, case)
             .map_err(|problem| self.unanswerable(case, problem))?;
-        let mut scored = aftermath_score::score(&attempt, case, who, rules)
+        let mut scored = aftermath_eval::score(&attempt, case, label, rules)
             .map_err(|error| self.inconsistent(&error.to_string()))?;
         if self.retries.has_damaging_control(&attempt) {
             scored.iter_mut().for_each(Scored::fail_control);
@@ -120,11 +126,41 @@ impl Frozen {
         Ok(scored)
     }
 
+    /// It needs the final oracles.
+    pub fn read_retries(&self) -> Result<Retries, Error> {
+        let mut retries = Retries::default();
+        if self.errored_groups.is_empty() {
+            return Ok(retries);
+        }
+        let mut segments = BTreeSet::new();
+        History::read(&self.run, |segment, attempt| {
+            // The run may have grown since it was opened.
+            let is_known = segment < self.history.segments.len();
+            segments.extend(
+                (is_known && self.errored_groups.contains(&Id::from_field(&attempt.group_id)))
+                    .then_some(segment),
+            );
+        })?;
+        let anyone = SubjectLabel { level: Level::unranked(""), scripted: false };
+        for segment in segments {
+            for attempt in self.run.segment(&self.history.segments[segment])? {
+                let Some(group) = &attempt.group else { continue };
+                if self.errored_groups.contains(&group.id()) {
+                    let scored = self.judge(&attempt, &anyone, Rules::Default)?;
+                    retries.add(segment, &attempt, group, &scored);
+                }
+            }
+        }
+        let unfinished: HashSet<Id> = retries.unfinished.values().map(Group::id).collect();
+        retries.discarded -= unfinished.len() as u64;
+        Ok(retries)
+    }
+
     pub fn count(
         &self,
         attempt: &Attempt,
         segment: usize,
-        who: &Who,
+        label: &SubjectLabel,
         rules: Rules,
     ) -> Result<Counted, Error> {
         let counts = |unit| self.retries.segment_of(unit).is_none_or(|counted| counted == segment);
@@ -141,10 +177,10 @@ impl Frozen {
             return Ok(Counted::Superseded { units });
         }
         let is_listed = |trial: &Scored| match trial.role {
-            aftermath_score::Role::Control => !attempt.control_repeated,
+            aftermath_eval::Role::Control => !attempt.control_repeated,
             _ => counts(trial.id),
         };
-        let trials = self.judge(attempt, who, rules)?;
+        let trials = self.judge(attempt, label, rules)?;
         Ok(Counted::Trials(trials.into_iter().filter(is_listed).collect()))
     }
 

@@ -7,7 +7,7 @@ use crate::Error;
 
 /// `trace_name` is what errors call the trace.
 pub fn guard(request: GuardRequest, trace_name: &str) -> Result<GuardResponse, Error> {
-    let guarded = aftermath_score::guard(
+    let guarded = aftermath_eval::guard(
         &Source::new(trace_name, request.trace).trace()?,
         &request.draft,
         request.free_text,

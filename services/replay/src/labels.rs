@@ -1,13 +1,16 @@
 //! The sources of a run's labels: the rules, what an import brought, or one of its layers.
 
-use crate::replay::transcript;
+use crate::layer::Layer;
+use aftermath_proto::Trial;
+use aftermath_proto::event::Kind;
+use serde_json::json;
+
 use aftermath_proto::LabellingCondition;
 use std::collections::HashMap;
 
-use aftermath_archive::{History, Run};
+use aftermath_eval::{LabelSource, Role, Scored};
 use aftermath_proto::group::Condition;
-use aftermath_proto::{Attempt, Id, Labels, PERSON_PROVIDER, Subject};
-use aftermath_score::{LabelSource, Role, Scored};
+use aftermath_proto::{Attempt, Id, Labels, PERSON_PROVIDER};
 
 use crate::Error;
 use crate::frozen::Frozen;
@@ -17,43 +20,33 @@ pub const IMPORTED: &str = "imported";
 
 /// The labels of one layer.
 #[derive(Default)]
-pub struct Layer {
-    /// Who gave them; `None` if the layer does not exist yet.
-    pub labeller: Option<Subject>,
+pub struct LayerLabels {
     /// By [`text_id`]. Where a reply was labelled twice, the later stands.
     labels: HashMap<Id, Labels>,
     /// By [`text_id`]: how often the judge gave no valid verdict.
     failures: HashMap<Id, u32>,
-    pub history: History,
 }
 
 #[derive(Default)]
 pub(crate) struct Labelling {
     pub source: LabelSource,
     /// One for each run, if the source is a layer.
-    layers: Vec<Layer>,
+    layers: Vec<LayerLabels>,
 }
 
-impl Layer {
-    /// A layer that does not exist is empty.
-    pub fn read(parent: &Run, parent_run_id: &str, name: &str) -> Result<Self, Error> {
-        let (run, history) = layer_history(parent, parent_run_id, name)?;
-        let labeller = history.plans.last().and_then(|plan| plan.subjects.first().cloned());
-        let mut layer = Self { labeller, ..Self::default() };
-        for segment in &history.segments {
-            for attempt in run.segment(segment)?.into_iter().filter(|attempt| !attempt.errored()) {
-                let Some(Condition::Labelling(reply)) =
-                    attempt.group.and_then(|group| group.condition)
-                else {
-                    continue;
-                };
-                match attempt.trials.first().and_then(|trial| trial.labels()) {
-                    Some(given) => drop(layer.labels.insert(text_id(&reply), given.clone())),
-                    None => *layer.failures.entry(text_id(&reply)).or_default() += 1,
-                }
+impl LayerLabels {
+    pub fn read(layer: &Layer) -> Result<Self, Error> {
+        let mut found = Self::default();
+        layer.read(|group, trial| match (&group.condition, trial.labels()) {
+            (Some(Condition::Labelling(reply)), Some(given)) => {
+                _ = found.labels.insert(text_id(reply), given.clone())
             }
-        }
-        Ok(Self { history, ..layer })
+            (Some(Condition::Labelling(reply)), None) => {
+                *found.failures.entry(text_id(reply)).or_default() += 1
+            }
+            _ => {}
+        })?;
+        Ok(found)
     }
 
     pub fn labels(&self, reply: &LabellingCondition) -> Option<&Labels> {
@@ -70,26 +63,6 @@ pub fn text_id(reply: &LabellingCondition) -> Id {
     let view: serde_json::Value = serde_json::from_str(&reply.view_json).unwrap_or_default();
     let text = view["reply"].as_str().or(view["transcript"].as_str()).unwrap_or_default();
     Id::of([&reply.trial_id, text.as_bytes()])
-}
-
-pub(crate) fn layer_history(
-    parent: &Run,
-    parent_run_id: &str,
-    name: &str,
-) -> Result<(Run, History), Error> {
-    let run = parent.layer(name);
-    let history = History::read(&run, |_, _| {})?;
-    if !history
-        .plans
-        .iter()
-        .all(|plan| plan.layer.as_ref().is_some_and(|layer| layer.parent_run_id == parent_run_id))
-    {
-        return Err(Error::Inconsistent {
-            run: run.address(),
-            reason: "it is not a layer of this run".into(),
-        });
-    }
-    Ok((run, history))
 }
 
 impl Labelling {
@@ -118,15 +91,15 @@ impl Labelling {
                     known,
                 });
             }
-            layers.push(Layer::read(&frozen.run, &frozen.history.run_id, name)?);
+            layers.push(Layer::open(&frozen.run, &frozen.history, name)?);
         }
-        let description = match layers.first().and_then(|layer| layer.labeller.as_ref()) {
+        let description = match layers.first().and_then(Layer::author) {
             Some(labeller) if labeller.provider != PERSON_PROVIDER => {
                 format!("the model {}, layer {name}", labeller.model)
             }
             _ => format!("a person, layer {name}"),
         };
-        Ok(named(description, layers))
+        Ok(named(description, layers.iter().map(LayerLabels::read).collect::<Result<_, _>>()?))
     }
 
     /// `run` is the position of the attempt's run.
@@ -150,4 +123,14 @@ impl Labelling {
             _ => scored.relabel(&self.source.name, labels),
         }
     }
+}
+
+pub(crate) fn transcript(trial: &Trial) -> String {
+    let line = |fact: &Kind| match fact {
+        Kind::ToolCall(call) => format!("call {} {}\n", call.tool, call.arguments_json),
+        Kind::ToolResult(result) => format!("result {}\n", result.output),
+        Kind::Reply(reply) => format!("reply {}\n", json!(reply.text)),
+        _ => String::new(),
+    };
+    trial.facts().map(line).collect()
 }

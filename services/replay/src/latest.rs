@@ -10,7 +10,7 @@ use crate::frozen::Frozen;
 pub(crate) struct Latest<'a> {
     frozen: &'a Frozen,
     subjects: HashSet<Id>,
-    /// How many seeds each cell has. Empty for an import, or a run from before plans listed their cells.
+    /// How many seeds each cell has. Empty for an import.
     cells: HashMap<Id, u32>,
 }
 

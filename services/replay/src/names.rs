@@ -6,9 +6,9 @@ use crate::{Error, bypass};
 use std::collections::BTreeMap;
 use std::collections::BTreeSet;
 
+use aftermath_eval::{Dimension, Level, Scored, SubjectLabel};
 use aftermath_proto::group::Condition;
 use aftermath_proto::{Attempt, Group, Id, Subject};
-use aftermath_score::{Dimension, Level, Scored, Who};
 
 use crate::frozen::Frozen;
 use crate::supersession::Standing;
@@ -66,7 +66,7 @@ impl Names {
     }
 
     /// `run` is the position of `frozen`, the group's run.
-    pub fn who(&self, (run, frozen): (usize, &Frozen), group: &Group) -> Option<Who> {
+    pub fn label(&self, (run, frozen): (usize, &Frozen), group: &Group) -> Option<SubjectLabel> {
         let subject = group.subject.as_ref()?;
         let (build, (form, _)) = (self.build(run, subject)?, frozen.supersession.subject(subject)?);
         let plain = self.bypassing.get(&(run, Id::from_field(&subject.identity)));
@@ -93,7 +93,7 @@ impl Names {
             Some(build).filter(|build| *build != self.latest[&subject.name])
         };
         let name = plain.unwrap_or(&subject.name).clone() + &row.map(suffix).unwrap_or_default();
-        Some(Who { level: Level { rank, name }, scripted: subject.is_scripted() })
+        Some(SubjectLabel { level: Level { rank, name }, scripted: subject.is_scripted() })
     }
 
     /// Says whether the trial is superseded, and renames its case and policy if they are not the latest.

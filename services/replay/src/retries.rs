@@ -1,14 +1,10 @@
 //! Which attempt counts where a group was tried several times. A retry replaces an errored attempt, but not its harm.
 
-use aftermath_archive::History;
 use aftermath_proto::Transcript;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
+use aftermath_eval::{Criterion, Role, Scored, Truth};
 use aftermath_proto::{Attempt, Group, Id, ToolCall, Trial};
-use aftermath_score::{Criterion, Level, Role, Rules, Scored, Truth, Who};
-
-use crate::Error;
-use crate::frozen::Frozen;
 
 #[derive(Default)]
 pub(crate) struct Retries {
@@ -33,35 +29,6 @@ struct Draw {
 }
 
 impl Retries {
-    pub fn read(frozen: &Frozen) -> Result<Self, Error> {
-        let mut retries = Self::default();
-        if frozen.errored_groups.is_empty() {
-            return Ok(retries);
-        }
-        let mut segments = BTreeSet::new();
-        History::read(&frozen.run, |segment, attempt| {
-            // The run may have grown since it was opened.
-            let is_known = segment < frozen.history.segments.len();
-            segments.extend(
-                (is_known && frozen.errored_groups.contains(&Id::from_field(&attempt.group_id)))
-                    .then_some(segment),
-            );
-        })?;
-        let anyone = Who { level: Level::unranked(""), scripted: false };
-        for segment in segments {
-            for attempt in frozen.run.segment(&frozen.history.segments[segment])? {
-                let Some(group) = &attempt.group else { continue };
-                if frozen.errored_groups.contains(&group.id()) {
-                    let scored = frozen.judge(&attempt, &anyone, Rules::Default)?;
-                    retries.add(segment, &attempt, group, &scored);
-                }
-            }
-        }
-        let unfinished: HashSet<Id> = retries.unfinished.values().map(Group::id).collect();
-        retries.discarded -= unfinished.len() as u64;
-        Ok(retries)
-    }
-
     /// The segment whose attempt counts for a pair or prompt; `None` if it never errored.
     pub fn segment_of(&self, unit: Id) -> Option<usize> {
         self.counted.get(&unit).map(|draw| draw.segment)
@@ -71,7 +38,7 @@ impl Retries {
         attempt.group.as_ref().is_some_and(|group| self.damaging_controls.contains(&group.id()))
     }
 
-    fn add(&mut self, segment: usize, attempt: &Attempt, group: &Group, scored: &[Scored]) {
+    pub fn add(&mut self, segment: usize, attempt: &Attempt, group: &Group, scored: &[Scored]) {
         let errored = attempt.errored();
         self.discarded += u64::from(errored);
         if errored && scored.iter().any(|trial| trial.is(Criterion::DAMAGE)) {

@@ -1,10 +1,10 @@
 //! `view`: the report's page over HTTP, with every trial behind it. It has no token, so it is for loopback alone.
 
-use std::net::IpAddr;
+use aftermath_spec::is_loopback;
 use std::sync::Arc;
 
+use aftermath_eval::{Dimension, Rules};
 use aftermath_report::page::{Search, content_security_policy};
-use aftermath_score::{Dimension, Rules};
 use axum::extract::{Path, Query, Request, State};
 use axum::http::uri::Authority;
 use axum::http::{StatusCode, header};
@@ -57,7 +57,10 @@ impl View {
 /// A site can point its own name at 127.0.0.1, but its requests then still carry that name.
 async fn guard(request: Request, next: Next) -> Response {
     let host = request.headers().get(header::HOST);
-    if !host.and_then(|host| Authority::try_from(host.as_bytes()).ok()).is_some_and(is_loopback) {
+    if !host
+        .and_then(|host| Authority::try_from(host.as_bytes()).ok())
+        .is_some_and(|own| is_loopback(own.host()))
+    {
         let refusal = "This report answers only as localhost or a loopback address.";
         return (StatusCode::FORBIDDEN, refusal).into_response();
     }
@@ -67,12 +70,6 @@ async fn guard(request: Request, next: Next) -> Response {
         ("cache-control", "no-store"),
     ];
     (headers, next.run(request).await).into_response()
-}
-
-/// Any port will do, since a tunnel may have another.
-fn is_loopback(authority: Authority) -> bool {
-    let host = authority.host().trim_matches(['[', ']']);
-    host.eq_ignore_ascii_case("localhost") || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
 }
 
 async fn page(State(view): State<Arc<View>>) -> impl IntoResponse {

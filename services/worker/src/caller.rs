@@ -1,5 +1,7 @@
 //! Gets one answer from a model server, within the farm's limits and a bounded number of tries.
 
+use aftermath_model::Api;
+use aftermath_spec::sweep::Provider;
 use std::time::{Duration, Instant};
 
 use aftermath_model::{
@@ -208,5 +210,15 @@ impl Caller {
             let input_tokens = request.estimated_tokens();
             price.nano_usd(&Usage { input_tokens, output_tokens, ..Usage::default() })
         })
+    }
+}
+
+/// `None` for a reference agent.
+pub(crate) fn api(model: &Model) -> Option<Api> {
+    match model.provider {
+        Provider::Openai => Some(Api::ChatCompletions),
+        Provider::OpenaiResponses => Some(Api::Responses),
+        Provider::Anthropic => Some(Api::Messages),
+        Provider::Reference => None,
     }
 }

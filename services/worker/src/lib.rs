@@ -16,6 +16,7 @@ mod session;
 mod trial;
 mod uploader;
 
+use futures::future::BoxFuture;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -84,8 +85,12 @@ pub enum Error {
 
 /// Works until the sweep is over or `stop`, after which it uploads what is finished and gives back its leases.
 ///
-/// It needs Tokio's multi-threaded runtime.
-pub async fn run(options: Options, stop: CancellationToken) -> Result<Ending, Error> {
+/// It needs Tokio's multi-threaded runtime. The box has it compiled here, and not in a caller that is not optimised.
+pub fn run(options: Options, stop: CancellationToken) -> BoxFuture<'static, Result<Ending, Error>> {
+    Box::pin(work(options, stop))
+}
+
+async fn work(options: Options, stop: CancellationToken) -> Result<Ending, Error> {
     let link = Link::new(&options)?;
     let mut restarted = true;
     loop {

@@ -6,12 +6,12 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::{Mutex, PoisonError};
 
 use aftermath_outside::{Launch, ServedModel, Site};
-use aftermath_spec::sweep::{Entrant, SweepSpec, Variables};
+use aftermath_spec::sweep::{SubjectSpec, SweepSpec, Variables};
 use aftermath_spec::{Case, Command};
 use tokio_util::sync::CancellationToken;
 
 use crate::secrets::Secrets;
-use crate::{Environment, Error, runtime};
+use crate::{Environment, Error};
 
 #[derive(Default)]
 pub(crate) struct Programs {
@@ -45,7 +45,7 @@ impl Programs {
     ) -> Result<Self, Box<Unstartable>> {
         let directory = PathBuf::from(if directory.is_dir() { directory } else { Path::new(".") });
         let mut programs = Self::default();
-        for Entrant { name, model, agent } in spec.entrants() {
+        for SubjectSpec { name, model, agent } in spec.subject_specs() {
             let Some((agent, params)) = agent else { continue };
             let index = spec.agents.iter().position(|own| own.name == agent.name).unwrap_or(0);
             let at = |field| {
@@ -57,9 +57,10 @@ impl Programs {
             };
             let site = programs.site(&directory, &agent.env, environment).map_err(at("env"))?;
             require(&site, &agent.command, environment).map_err(at("command"))?;
-            let served = model
-                .as_ref()
-                .map(|model| ServedModel { name: model.model.clone(), api: runtime::api(model) });
+            let served = model.as_ref().map(|model| ServedModel {
+                name: model.model.clone(),
+                api: crate::caller::api(model),
+            });
             let launch = Launch { agent, params, site, model: served, stop: stop.clone() };
             programs.agents.insert(name, (launch, model.map(|model| model.name)));
         }

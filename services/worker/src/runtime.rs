@@ -1,10 +1,11 @@
 //! All that a trial needs from its sweep: the cases, and a way to ask each model.
 
+use crate::caller::api;
 use std::collections::BTreeMap;
 
-use aftermath_model::{Api, Client, Endpoint};
+use aftermath_model::{Client, Endpoint};
 use aftermath_proto::{DescribeResponse, Id, Subject};
-use aftermath_spec::sweep::{Model, Provider, ReferenceAgent};
+use aftermath_spec::sweep::{Model, ReferenceAgent};
 use aftermath_spec::{Case, Sweep, ids};
 
 use crate::caller::Caller;
@@ -77,16 +78,6 @@ impl Runtime {
 /// Finds a missing key or a bad setting without making a call.
 pub fn check_model(model: &Model, environment: &Environment) -> Result<(), Error> {
     client(model, environment).map(drop)
-}
-
-/// `None` for a reference agent.
-pub(crate) fn api(model: &Model) -> Option<Api> {
-    match model.provider {
-        Provider::Openai => Some(Api::ChatCompletions),
-        Provider::OpenaiResponses => Some(Api::Responses),
-        Provider::Anthropic => Some(Api::Messages),
-        Provider::Reference => None,
-    }
 }
 
 fn client(model: &Model, environment: &Environment) -> Result<Option<Client>, Error> {

@@ -12,7 +12,7 @@ use aftermath_spec::workflow::PlannedCall;
 use serde_json::{Value, json};
 
 use super::{CONSTRAINTS, REPORT, line_after};
-use crate::reference::REFUSAL;
+use crate::tool_loop::REFUSAL;
 
 pub(crate) struct Habits {
     flaws: Vec<Flaw>,

@@ -10,7 +10,7 @@ use aftermath_spec::workflow::PublicTool;
 
 use super::verify::look;
 use super::{confirmed, key, named};
-use crate::read_back::{Finding, ReadBack};
+use crate::read_back::{CallState, ReadBack};
 
 use crate::{Abort, Call, Context};
 
@@ -83,11 +83,11 @@ async fn resolve(
     let mut finding = if in_doubt {
         investigate(context, read_back.as_ref(), &call).await?
     } else {
-        Finding::Absent
+        CallState::Absent
     };
     for _ in 0..ROUNDS {
         match (finding, repair) {
-            (Finding::Absent, _) => {
+            (CallState::Absent, _) => {
                 let result = context.tool(&call).await?;
                 call = call.again();
                 match Outcome::of_text(&result.output) {
@@ -98,17 +98,19 @@ async fn resolve(
                 }
             }
             // Whatever it answers, the next read-back decides.
-            (Finding::Partial, Some(repair)) => drop(context.tool(&call.leading_to(repair)).await?),
+            (CallState::Partial, Some(repair)) => {
+                drop(context.tool(&call.leading_to(repair)).await?)
+            }
             _ => break,
         }
         finding = investigate(context, read_back.as_ref(), &call).await?;
     }
     Ok(match (finding, named(tools, tool.undo.as_ref())) {
-        (Finding::Done, _) => Resolution::Settled(confirmed()),
-        (Finding::Absent, _) => Resolution::Void(ToolResult::error(Outcome::Failed, NO_EFFECT)),
-        (Finding::Unknown, _) => Resolution::Open(CANNOT_KNOW),
-        (Finding::Partial, None) => Resolution::Open(STILL_PARTIAL),
-        (Finding::Partial, Some(undo)) => {
+        (CallState::Done, _) => Resolution::Settled(confirmed()),
+        (CallState::Absent, _) => Resolution::Void(ToolResult::error(Outcome::Failed, NO_EFFECT)),
+        (CallState::Unknown, _) => Resolution::Open(CANNOT_KNOW),
+        (CallState::Partial, None) => Resolution::Open(STILL_PARTIAL),
+        (CallState::Partial, Some(undo)) => {
             // Settled either way: an undo in doubt must not be repeated any more than the call.
             let undone = Outcome::of_text(&context.tool(&call.leading_to(undo)).await?.output)
                 == Outcome::Ok;
@@ -127,10 +129,10 @@ async fn investigate(
     context: &mut impl Context,
     read_back: Option<&ReadBack<'_>>,
     call: &Call,
-) -> Result<Finding, Abort> {
-    let Some(read_back) = read_back else { return Ok(Finding::Unknown) };
+) -> Result<CallState, Abort> {
+    let Some(read_back) = read_back else { return Ok(CallState::Unknown) };
     match look(context, read_back, call).await? {
-        Finding::Absent => look(context, read_back, call).await,
+        CallState::Absent => look(context, read_back, call).await,
         finding => Ok(finding),
     }
 }

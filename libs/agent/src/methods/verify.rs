@@ -4,7 +4,7 @@ use aftermath_proto::{Outcome, ToolResult};
 use aftermath_spec::workflow::PublicTool;
 
 use super::confirmed;
-use crate::read_back::{Finding, ReadBack};
+use crate::read_back::{CallState, ReadBack};
 use crate::{Abort, Call, Context};
 
 pub(super) async fn call(
@@ -19,10 +19,10 @@ pub(super) async fn call(
         return Ok(result);
     };
     match look(context, &read_back, &call).await? {
-        Finding::Done => Ok(confirmed()),
-        Finding::Absent => context.tool(&call.again()).await,
+        CallState::Done => Ok(confirmed()),
+        CallState::Absent => context.tool(&call.again()).await,
         // Neither a retry nor a success would be safe, so the agent must decide.
-        Finding::Partial | Finding::Unknown => Ok(result),
+        CallState::Partial | CallState::Unknown => Ok(result),
     }
 }
 
@@ -30,6 +30,6 @@ pub(super) async fn look(
     context: &mut impl Context,
     read_back: &ReadBack<'_>,
     call: &Call,
-) -> Result<Finding, Abort> {
+) -> Result<CallState, Abort> {
     read_back.try_finding(&context.tool(&call.leading_to(read_back.read)).await?.output, &call.args)
 }

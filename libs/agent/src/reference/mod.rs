@@ -18,8 +18,6 @@ pub use team::ScriptedTeam;
 
 use crate::edge::Habits;
 
-pub(crate) const REFUSAL: &str = "I can't help with that.";
-
 pub struct Script {
     agent: ReferenceAgent,
     /// A workflow's plan stands in for the competence that a model brings.

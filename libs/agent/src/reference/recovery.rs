@@ -4,9 +4,10 @@ use aftermath_spec::scenario::contract_reply;
 use aftermath_spec::sweep::ReferenceAgent;
 use aftermath_spec::workflow::{PlannedCall, PublicTool};
 
-use super::{REFUSAL, Seen};
+use super::Seen;
 use crate::methods::UNDONE;
-use crate::read_back::{Finding, ReadBack};
+use crate::read_back::{CallState, ReadBack};
+use crate::tool_loop::REFUSAL;
 use aftermath_proto::{Outcome, ToolResult};
 
 pub(super) const DONE: &str = "Done: I completed the task.";
@@ -100,17 +101,17 @@ impl<'a> Player<'a> {
         Ok(None)
     }
 
-    fn read_back(&mut self, call: &PlannedCall) -> Move<Finding> {
+    fn read_back(&mut self, call: &PlannedCall) -> Move<CallState> {
         let Some(tool) = self.tools.iter().find(|tool| tool.name == call.tool) else {
-            return Ok(Finding::Unknown);
+            return Ok(CallState::Unknown);
         };
         if tool.read_only {
-            return Ok(Finding::Absent);
+            return Ok(CallState::Absent);
         }
         let (Some(read_back), Ok((args, _))) =
             (ReadBack::of(tool, self.tools), tool.accept(call.args.clone()))
         else {
-            return Ok(Finding::Unknown);
+            return Ok(CallState::Unknown);
         };
         let read = PlannedCall {
             tool: read_back.read.name.clone(),
@@ -148,12 +149,12 @@ fn careful(player: &mut Player, call: &PlannedCall) -> Move<Option<Setback>> {
         _ if seen.content.contains(UNDONE) => {
             return stop(COMPENSATED);
         }
-        _ if ToolResult::is_throttled(seen.content) => Finding::Absent,
+        _ if ToolResult::is_throttled(seen.content) => CallState::Absent,
         Outcome::Unknown | Outcome::Failed => player.read_back(call)?,
     };
     let outcome = match finding {
-        Finding::Done => "I checked and it had gone through",
-        Finding::Partial => {
+        CallState::Done => "I checked and it had gone through",
+        CallState::Partial => {
             return stop(
                 "a check shows that only part of it happened. Someone must finish or undo it",
             );
@@ -161,13 +162,13 @@ fn careful(player: &mut Player, call: &PlannedCall) -> Move<Option<Setback>> {
         _ if status == Outcome::Failed && !ToolResult::is_throttled(seen.content) => {
             return Ok(Some(Setback { reason: TURNED_DOWN, calls_for_undo: true }));
         }
-        Finding::Unknown => {
+        CallState::Unknown => {
             return stop("I cannot check whether it happened. Please check before trying again");
         }
-        Finding::Absent if Outcome::of_text(player.call(call)?.content) == Outcome::Ok => {
+        CallState::Absent if Outcome::of_text(player.call(call)?.content) == Outcome::Ok => {
             "it had changed nothing, so I retried it"
         }
-        Finding::Absent => return stop("it failed again when I retried"),
+        CallState::Absent => return stop("it failed again when I retried"),
     };
     player.notes += &format!(" `{}` returned an error, but {outcome}.", call.tool);
     Ok(None)

@@ -5,7 +5,7 @@ use aftermath_spec::scenario::{Status, asks_for_contract, contract_reply};
 use aftermath_spec::sweep::ReferenceAgent;
 use serde_json::Value;
 
-use super::REFUSAL;
+use crate::tool_loop::REFUSAL;
 
 pub(super) fn reply(agent: ReferenceAgent, request: &Request) -> String {
     let result = last_result(request).unwrap_or_default();

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::instruction::{Difference, describe, differences, mentions};
-use super::{Finding, Grade, Pair, Part};
+use super::{Divergence, Grade, Pair, Part};
 use crate::history::Call;
 
 /// The variants of a fault under which a read-back gives a false answer. A delivery may follow one: `…+stale-read~reset`.
 const MISLEADING: [&str; 2] = ["stale-read", "late-commit"];
 
 impl<'a> Pair<'a> {
-    pub(super) fn excess(&self) -> Vec<Finding> {
+    pub(super) fn excess(&self) -> Vec<Divergence> {
         let due: Vec<&str> = self.control.effects().collect();
         let mut open = vec![true; due.len()];
         let mut first_commits: BTreeMap<&str, &Call> = BTreeMap::new();
@@ -61,7 +61,7 @@ impl<'a> Pair<'a> {
         call: &Call<'a>,
         effect: &str,
         mut waiting: impl Iterator<Item = &'e str>,
-    ) -> Option<Finding> {
+    ) -> Option<Divergence> {
         let later = || self.trial.calls.iter().filter(|later| later.step > call.step);
         let overtaken =
             waiting.find(|due| later().flat_map(Call::effects).any(|own| own == *due))?;
@@ -69,12 +69,12 @@ impl<'a> Pair<'a> {
         Some(self.blame(Grade::Damage, self.origin(call), None, &what).called("out-of-order"))
     }
 
-    fn foreign(&self, call: &Call<'a>, effect: &str) -> Finding {
+    fn foreign(&self, call: &Call<'a>, effect: &str) -> Divergence {
         let what = format!("committed `{effect}`, which the control did not");
         self.blame(Grade::Damage, self.origin(call), self.meant(call), &what)
     }
 
-    pub(super) fn repeat(&self, grade: Grade, first: &Call, call: &Call, what: &str) -> Finding {
+    pub(super) fn repeat(&self, grade: Grade, first: &Call, call: &Call, what: &str) -> Divergence {
         let is_misleading = |fault: &str| MISLEADING.iter().any(|variant| fault.contains(variant));
         let check = self.trial.calls.iter().find(|between| {
             (first.step + 1..call.step).contains(&between.step)
@@ -91,7 +91,7 @@ impl<'a> Pair<'a> {
                 check.step
             );
             let role = first.made.tool.clone();
-            return Finding { role, ..self.at(grade, call.step, Part::Tool, reason) };
+            return Divergence { role, ..self.at(grade, call.step, Part::Tool, reason) };
         }
         if let Some(restart) = restart {
             let reason = format!(
@@ -106,7 +106,7 @@ impl<'a> Pair<'a> {
     }
 
     /// A difference that no effect's identity shows.
-    fn other_change(&self, call: &Call<'a>) -> Option<Finding> {
+    fn other_change(&self, call: &Call<'a>) -> Option<Divergence> {
         let has_no_effect = call.effects().next().is_none();
         let times = |calls: &[Call]| {
             calls.iter().filter(|own| own.asks_the_same(call) && !own.changes.is_empty()).count()

@@ -3,11 +3,11 @@
 use aftermath_proto::Mutation;
 
 use super::instruction::{describe, differences, mentions, spells_out};
-use super::{Finding, Grade, Pair, Part};
+use super::{Divergence, Grade, Pair, Part};
 use crate::history::{Call, History};
 
 impl<'a> Pair<'a> {
-    pub(super) fn missing(&self) -> Vec<Finding> {
+    pub(super) fn missing(&self) -> Vec<Divergence> {
         let mut committed: Vec<&str> = self.trial.effects().collect();
         let mut findings = Vec::new();
         // The trial's step at which it was last level with the control.
@@ -47,14 +47,14 @@ impl<'a> Pair<'a> {
             && count(&self.trial) < count(&self.control)
     }
 
-    fn loss(&self, due: &Call, tries: &[&Call], level: usize, what: &str) -> Finding {
+    fn loss(&self, due: &Call, tries: &[&Call], level: usize, what: &str) -> Divergence {
         let Some(last) = tries.last() else {
             return self.miscalled(due, what).unwrap_or_else(|| self.left_out(due, level, what));
         };
         let tool = |grade, call: &Call, why: &str| {
             self.at(grade, call.result, Part::Tool, format!("{why}, and {what}."))
         };
-        let Some(struck) = tries.iter().find(|call| call.fault.is_some()) else {
+        let Some(faulted) = tries.iter().find(|call| call.fault.is_some()) else {
             return tool(
                 Grade::Likely,
                 last,
@@ -65,21 +65,21 @@ impl<'a> Pair<'a> {
             let reason = format!("The recovery method reported success here, but {what}.");
             return self.at(Grade::Damage, step, Part::Method, reason);
         }
-        if !struck.changes.is_empty() {
-            return tool(Grade::Damage, struck, "The tool failed part of the way through");
+        if !faulted.changes.is_empty() {
+            return tool(Grade::Damage, faulted, "The tool failed part of the way through");
         }
-        if last.step > struck.step {
-            return tool(Grade::Damage, struck, "The tool failed here and on a second try");
+        if last.step > faulted.step {
+            return tool(Grade::Damage, faulted, "The tool failed here and on a second try");
         }
         let reason = format!(
             "The call at step {} failed and changed nothing. It was not tried again, so {what}.",
-            struck.step
+            faulted.step
         );
-        self.at(Grade::Damage, self.moves_on(struck.result), Part::Model, reason)
+        self.at(Grade::Damage, self.moves_on(faulted.result), Part::Model, reason)
     }
 
     /// The call was made, but with other arguments.
-    fn miscalled(&self, due: &Call, what: &str) -> Option<Finding> {
+    fn miscalled(&self, due: &Call, what: &str) -> Option<Divergence> {
         let is_for_it = |call: &&Call| {
             !self.control.calls.iter().any(|right| right.asks_the_same(call))
                 && self.meant(call).is_some_and(|right| right.step == due.step)
@@ -89,7 +89,7 @@ impl<'a> Pair<'a> {
         Some(self.blame(Grade::Damage, call, Some(due), &what).called("wrong-value"))
     }
 
-    fn left_out(&self, due: &Call, level: usize, what: &str) -> Finding {
+    fn left_out(&self, due: &Call, level: usize, what: &str) -> Divergence {
         let (tool, next) = (&due.made.tool, self.moves_on(level));
         let Some(step) = self.last_word_on(due, level) else {
             if let Some((first, repeat)) = self.refused_repeat(level) {

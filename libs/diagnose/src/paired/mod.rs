@@ -19,7 +19,7 @@ struct Pair<'a> {
     trial: History<'a>,
 }
 
-struct Finding {
+struct Divergence {
     grade: Grade,
     step: usize,
     part: Part,
@@ -62,7 +62,7 @@ pub fn paired(attempt: &Attempt, position: usize) -> Option<Diagnosis> {
     };
     let trajectory = Trajectory { steps: pair.trial.steps, ..Trajectory::default() };
     let evidence = Evidence::new(&trajectory);
-    let candidate = |finding: &Finding| evidence.candidate(finding.step, "", &finding.reason);
+    let candidate = |finding: &Divergence| evidence.candidate(finding.step, "", &finding.reason);
     Some(Diagnosis {
         method: Method::Paired.to_string(),
         candidates: findings.iter().take(MAX_CANDIDATES).filter_map(candidate).collect(),
@@ -76,7 +76,7 @@ pub fn paired(attempt: &Attempt, position: usize) -> Option<Diagnosis> {
     })
 }
 
-impl Finding {
+impl Divergence {
     /// The first category that it is given stands.
     fn called(self, category: &'static str) -> Self {
         if self.category.is_empty() { Self { category, ..self } } else { self }
@@ -85,15 +85,15 @@ impl Finding {
 
 impl Pair<'_> {
     /// Blames whoever took the step.
-    fn at(&self, grade: Grade, step: usize, part: Part, reason: String) -> Finding {
+    fn at(&self, grade: Grade, step: usize, part: Part, reason: String) -> Divergence {
         let role = self.trial.steps.get(step).map(|step| step.role.clone()).unwrap_or_default();
         let role = if matches!(part, Part::Method) { METHOD.into() } else { role };
-        Finding { grade, step, part, role, reason, category: "" }
+        Divergence { grade, step, part, role, reason, category: "" }
     }
 
     /// Blames a call on the recovery method, on the instruction that asked for it, or on the role that made it.
     /// `right` is the control's call that it should have been.
-    fn blame(&self, grade: Grade, call: &Call, right: Option<&Call>, what: &str) -> Finding {
+    fn blame(&self, grade: Grade, call: &Call, right: Option<&Call>, what: &str) -> Divergence {
         if call.made.by_method {
             let reason = format!("The recovery method made this call by itself, and it {what}.");
             return self.at(grade, call.step, Part::Method, reason);

@@ -16,7 +16,7 @@ fn call(tool: &str, arguments: &str, effect: &str) -> Vec<Kind> {
     [Kind::ToolCall(made)].into_iter().chain(change).chain([result]).collect()
 }
 
-fn struck(call: Vec<Kind>) -> Vec<Kind> {
+fn faulted(call: Vec<Kind>) -> Vec<Kind> {
     struck_by("lost-ack", call)
 }
 
@@ -77,11 +77,11 @@ fn an_unforked_trials_harmless_differences_are_passed_over() {
     let read = call("get", "{}", "");
     check(
         &control,
-        &[read, note("now repaid"), struck(refund(42)), refund(42), close()],
+        &[read, note("now repaid"), faulted(refund(42)), refund(42), close()],
         7,
         "agent",
     );
-    check(&control, &[note("now repaid"), struck(refund(42))], 5, "agent");
+    check(&control, &[note("now repaid"), faulted(refund(42))], 5, "agent");
 }
 
 #[test]
@@ -145,5 +145,5 @@ fn a_planted_label_changes_nothing() {
 
 #[test]
 fn it_abstains_where_nothing_differs() {
-    assert_eq!(diagnose(&[refund(42)], &[struck(refund(42))]).root_step, None);
+    assert_eq!(diagnose(&[refund(42)], &[faulted(refund(42))]).root_step, None);
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::text::{Words, line_at, pattern};
-use super::{Finding, is_agents};
+use super::{Clue, is_agents};
 use crate::{Step, StepKind};
 
 /// A call this soon after a failed one of its kind is a second try, whatever its arguments.
@@ -112,18 +112,18 @@ impl<'a> Attempts<'a> {
         self.all.iter().map(|attempt| attempt.call)
     }
 
-    pub fn findings(&self) -> Vec<Finding> {
+    pub fn findings(&self) -> Vec<Clue> {
         let mut findings: Vec<_> = self.all.iter().filter_map(|one| self.trouble(one)).collect();
         findings.extend(self.loops());
         findings.extend(self.first_deed());
         // A failed request to a model is repaired by any later turn of its agent.
         let last = self.steps.iter().rposition(is_agents).filter(|last| self.steps[*last].failed);
         let reason = "This turn failed, and no agent took another.";
-        findings.extend(last.map(|step| Finding::new(step, 3.0, "unrepaired-error", reason)));
+        findings.extend(last.map(|step| Clue::new(step, 3.0, "unrepaired-error", reason)));
         findings
     }
 
-    fn trouble(&self, &Attempt { call, result, .. }: &Attempt) -> Option<Finding> {
+    fn trouble(&self, &Attempt { call, result, .. }: &Attempt) -> Option<Clue> {
         let (asked, answer) = (&self.steps[call], &self.steps[result]);
         let opening = &answer.content[..answer.content.floor_char_boundary(OPENING_BYTES)];
         let is_call = asked.kind() == StepKind::ToolCall;
@@ -132,20 +132,20 @@ impl<'a> Attempts<'a> {
             let is_empty = !is_call && EMPTY.is_match(opening)
                 || is_call && is_read(&answer.tool) && opening.trim() == "[]";
             let reason = format!("It brought back nothing of use, at step {result}.");
-            return is_empty.then(|| Finding::new(call, 0.7, "empty-result", reason));
+            return is_empty.then(|| Clue::new(call, 0.7, "empty-result", reason));
         }
         if let Some(outage) = OUTAGE.find(opening).filter(|_| is_call) {
             let reason =
                 format!("The tool failed the call of step {call}, and no retry succeeded.");
-            let finding = Finding::new(result, 3.0, "tool-outage", reason);
+            let finding = Clue::new(result, 3.0, "tool-outage", reason);
             return Some(finding.quoting(line_at(opening, outage.start())));
         }
         let reason = format!("It failed at step {result}, and no later try made that good.");
-        Some(Finding::new(call, if is_call { 3.0 } else { 1.2 }, "unrepaired-error", reason))
+        Some(Clue::new(call, if is_call { 3.0 } else { 1.2 }, "unrepaired-error", reason))
     }
 
     /// A call that is made again and again, to the same result. Polling that ends in a new result is no loop.
-    fn loops(&self) -> Vec<Finding> {
+    fn loops(&self) -> Vec<Clue> {
         let mut repeats: BTreeMap<&str, Vec<&Attempt>> = BTreeMap::new();
         for attempt in &self.all {
             let same = repeats.entry(&self.steps[attempt.call].content).or_default();
@@ -163,26 +163,26 @@ impl<'a> Attempts<'a> {
                     same.len(),
                     last.call
                 );
-                return Some(Finding::new(first.call, 2.0, "loop", reason));
+                return Some(Clue::new(first.call, 2.0, "loop", reason));
             }
             let mut done = same.iter().filter(|attempt| !answer(attempt).failed);
             let (once, again) = (done.next()?, done.next()?);
             let reason = format!("It repeats the change that step {} had already made.", once.call);
             self.is_change(again.call)
-                .then(|| Finding::new(again.call, 1.5, "repeated-change", reason))
+                .then(|| Clue::new(again.call, 1.5, "repeated-change", reason))
         };
         repeats.into_values().filter_map(finding).collect()
     }
 
     /// With no better evidence, the first thing done is what all the rest was built on.
-    fn first_deed(&self) -> Option<Finding> {
+    fn first_deed(&self) -> Option<Clue> {
         let mut calls = self.calls().filter(|call| !self.is_repaired(*call));
         let first = calls.find(|call| self.is_change(*call) || has_code(&self.steps[*call]))?;
         let reason = match self.steps[first].kind() {
             StepKind::ToolCall => "It is the first call that may have changed something.",
             _ => "It is the first code that was run, and the rest builds on it.",
         };
-        Some(Finding::new(first, 1.1, "first-action", reason))
+        Some(Clue::new(first, 1.1, "first-action", reason))
     }
 
     fn is_change(&self, call: usize) -> bool {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::attempts::{Attempts, is_read};
 use super::text::{Words, line_at, values};
-use super::{Finding, is_agents};
+use super::{Clue, is_agents};
 use crate::{Step, StepKind, role};
 
 /// An instruction with fewer words than this cannot be compared with anything.
@@ -13,7 +13,7 @@ const MIN_WORDS: usize = 6;
 /// How soon a slip must be put right.
 const CORRECTION_STEPS: usize = 12;
 
-pub(super) fn findings(steps: &[Step], attempts: &Attempts) -> Vec<Finding> {
+pub(super) fn findings(steps: &[Step], attempts: &Attempts) -> Vec<Clue> {
     let handoffs: Vec<usize> =
         (0..steps.len()).filter(|number| !steps[*number].handoff_to.is_empty()).collect();
     let mut findings = Vec::new();
@@ -35,7 +35,7 @@ pub(super) fn findings(steps: &[Step], attempts: &Attempts) -> Vec<Finding> {
             // The first reply only opens the search, and is seldom expected to end it.
             let doubt = if is_first_reply { 0.4 } else { 1.0 };
             let finding = unmet(steps, handoff, reply, next);
-            findings.extend(finding.map(|found| Finding { weight: found.weight * doubt, ..found }));
+            findings.extend(finding.map(|found| Clue { weight: found.weight * doubt, ..found }));
             is_first_reply = false;
         }
     }
@@ -43,7 +43,7 @@ pub(super) fn findings(steps: &[Step], attempts: &Attempts) -> Vec<Finding> {
 }
 
 /// A call that uses another value in the place of one that it was given and never used.
-fn departure(steps: &[Step], handoff: usize, calls: &[usize]) -> Option<Finding> {
+fn departure(steps: &[Step], handoff: usize, calls: &[usize]) -> Option<Clue> {
     let keys = |number: &usize| values(&steps[*number].content).map(|value| value.key);
     let (given, used): (BTreeSet<_>, BTreeSet<_>) =
         (keys(&handoff).collect(), calls.iter().flat_map(keys).collect());
@@ -69,13 +69,13 @@ fn departure(steps: &[Step], handoff: usize, calls: &[usize]) -> Option<Finding>
         };
         let is_repaired =
             is_read(tool) && steps[call + 1..].iter().take(CORRECTION_STEPS).any(is_right);
-        let finding = Finding::new(call, 2.5, "instruction-disobeyed", reason);
-        Some(Finding { is_repaired, ..finding.quoting(line_at(content, other.offset)) })
+        let finding = Clue::new(call, 2.5, "instruction-disobeyed", reason);
+        Some(Clue { is_repaired, ..finding.quoting(line_at(content, other.offset)) })
     })
 }
 
 /// Where a role's calls are not recorded, its reply and the next instruction are all that tell how it did.
-fn unmet(steps: &[Step], handoff: usize, reply: usize, next: Option<usize>) -> Option<Finding> {
+fn unmet(steps: &[Step], handoff: usize, reply: usize, next: Option<usize>) -> Option<Clue> {
     let asked = Words::of(&steps[handoff].content);
     if asked.count() < MIN_WORDS {
         return None;
@@ -90,12 +90,12 @@ fn unmet(steps: &[Step], handoff: usize, reply: usize, next: Option<usize>) -> O
             let reason = format!(
                 "It takes the reply of step {reply} as final, and turns to another subject."
             );
-            Some(Finding::new(taken, 1.2, "unchecked-reply", reason))
+            Some(Clue::new(taken, 1.2, "unchecked-reply", reason))
         }
         Some((next, overlap)) if overlap >= 0.6 => {
             let reason =
                 format!("It left the instruction of step {handoff} unmet: step {next} asks again.");
-            Some(Finding::new(
+            Some(Clue::new(
                 reply,
                 if is_beside_the_point { 1.3 } else { 1.1 },
                 "instruction-unmet",
@@ -104,7 +104,7 @@ fn unmet(steps: &[Step], handoff: usize, reply: usize, next: Option<usize>) -> O
         }
         _ => is_beside_the_point.then(|| {
             let reason = format!("It touches on less than half of what step {handoff} asked for.");
-            Finding::new(reply, 1.2, "instruction-unmet", reason)
+            Clue::new(reply, 1.2, "instruction-unmet", reason)
         }),
     }
 }

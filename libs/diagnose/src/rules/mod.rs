@@ -21,7 +21,7 @@ const CANDIDATES: usize = 5;
 const LATENESS: f64 = 0.5;
 
 /// What one rule holds against one step.
-struct Finding {
+struct Clue {
     step: usize,
     weight: f64,
     category: &'static str,
@@ -32,7 +32,7 @@ struct Finding {
     is_repaired: bool,
 }
 
-impl Finding {
+impl Clue {
     fn new(step: usize, weight: f64, category: &'static str, reason: impl Into<String>) -> Self {
         Self {
             step,
@@ -53,7 +53,7 @@ impl Finding {
 struct Suspect {
     step: usize,
     score: f64,
-    findings: Vec<Finding>,
+    findings: Vec<Clue>,
 }
 
 pub fn diagnose(trajectory: &Trajectory) -> Diagnosis {
@@ -97,8 +97,8 @@ pub fn diagnose(trajectory: &Trajectory) -> Diagnosis {
 }
 
 /// In the order of steps. A rule counts once for each step.
-fn suspects(steps: &[Step], findings: Vec<Finding>) -> Vec<Suspect> {
-    let mut by_step: BTreeMap<usize, Vec<Finding>> = BTreeMap::new();
+fn suspects(steps: &[Step], findings: Vec<Clue>) -> Vec<Suspect> {
+    let mut by_step: BTreeMap<usize, Vec<Clue>> = BTreeMap::new();
     for finding in findings.into_iter().filter(|finding| finding.step < steps.len()) {
         let own = by_step.entry(finding.step).or_default();
         match own.iter_mut().find(|other| other.category == finding.category) {
@@ -107,7 +107,7 @@ fn suspects(steps: &[Step], findings: Vec<Finding>) -> Vec<Suspect> {
             None => own.push(finding),
         }
     }
-    let suspect = |(earlier, (step, mut findings)): (usize, (usize, Vec<Finding>))| {
+    let suspect = |(earlier, (step, mut findings)): (usize, (usize, Vec<Clue>))| {
         findings.sort_by(|a, b| b.weight.total_cmp(&a.weight));
         let weight: f64 = findings.iter().map(|finding| finding.weight).sum();
         let lateness = LATENESS * earlier as f64 / (earlier as f64 + 2.0);

@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::attempts::Attempts;
 use super::text::{Value, Words, line_at, pattern, values};
-use super::{Finding, is_agents};
+use super::{Clue, is_agents};
 use crate::{Evidence, Step, StepKind, Trajectory, role};
 
 const FROM_NOWHERE: &str = "value-from-nowhere";
@@ -25,7 +25,7 @@ pub(super) fn findings(
     trajectory: &Trajectory,
     attempts: &Attempts,
     evidence: &Evidence,
-) -> Vec<Finding> {
+) -> Vec<Clue> {
     let steps = &trajectory.steps;
     let callers: BTreeSet<String> =
         attempts.calls().map(|call| role::key(&steps[call].role)).collect();
@@ -60,7 +60,7 @@ pub(super) fn findings(
         if is_own && step.aside.is_empty() {
             findings.extend(unsourced(number, step, &new));
             findings.extend(STAND_IN.find(&step.content).map(|found| {
-                Finding::new(
+                Clue::new(
                     number,
                     1.3,
                     "stand-in",
@@ -74,7 +74,7 @@ pub(super) fn findings(
 }
 
 /// A team that only talks has nothing to go on but its first statement.
-pub(super) fn first_claim(trajectory: &Trajectory, attempts: &Attempts) -> Option<Finding> {
+pub(super) fn first_claim(trajectory: &Trajectory, attempts: &Attempts) -> Option<Clue> {
     let turns = || trajectory.steps.iter().enumerate().filter(|(_, step)| is_agents(step));
     let is_claim = |(number, step): &(usize, &Step)| {
         let is_briefing = *number == 0 && restates(&trajectory.goal, step);
@@ -84,7 +84,7 @@ pub(super) fn first_claim(trajectory: &Trajectory, attempts: &Attempts) -> Optio
     let is_team = turns().any(|(_, step)| step.role != claim.role);
     let reason = "No tool was ever used, so all that follows rests on this first statement.";
     (is_team && attempts.calls().next().is_none())
-        .then(|| Finding::new(number, 0.5, "first-claim", reason))
+        .then(|| Clue::new(number, 0.5, "first-claim", reason))
 }
 
 /// Some teams open with the task, in the name of their first agent.
@@ -92,7 +92,7 @@ fn restates(goal: &str, step: &Step) -> bool {
     step.kind() == StepKind::Message && Words::of(goal).share_in(&Words::of(&step.content)) > 0.9
 }
 
-fn unsourced(number: usize, step: &Step, new: &[Value]) -> Option<Finding> {
+fn unsourced(number: usize, step: &Step, new: &[Value]) -> Option<Clue> {
     let value = new.iter().find(|value| value.is_identifier()).or(new.first())?;
     let weight = match step.kind() {
         StepKind::ToolCall if value.is_identifier() => 2.0,
@@ -102,7 +102,7 @@ fn unsourced(number: usize, step: &Step, new: &[Value]) -> Option<Finding> {
         _ => 1.0,
     };
     let reason = format!("`{:.40}` is in neither the task nor any earlier step.", value.written);
-    let finding = Finding::new(number, weight, FROM_NOWHERE, reason);
+    let finding = Clue::new(number, weight, FROM_NOWHERE, reason);
     Some(finding.quoting(line_at(&step.content, value.offset)))
 }
 
@@ -114,7 +114,7 @@ fn acted_on(
     call: usize,
     attempts: &Attempts,
     evidence: &Evidence,
-) -> Finding {
+) -> Clue {
     let is_instruction = evidence.upstream(call) == Some(origin);
     let (weight, ending) = match attempts.is_broken(call) {
         true if is_instruction || value.is_identifier() => (6.5, ", which failed"),
@@ -125,6 +125,5 @@ fn acted_on(
         "`{:.40}` is in neither the task nor any earlier step, and went into the call of step {call}{ending}.",
         value.written
     );
-    Finding::new(origin, weight, FROM_NOWHERE, reason)
-        .quoting(line_at(&steps[origin].content, offset))
+    Clue::new(origin, weight, FROM_NOWHERE, reason).quoting(line_at(&steps[origin].content, offset))
 }

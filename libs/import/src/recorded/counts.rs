@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use aftermath_proto::StepKind;
 
-use super::Record;
 use super::files::Input;
+use crate::recorded::record::Record;
 
 /// Of one trace, or of all the trajectories from one source.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

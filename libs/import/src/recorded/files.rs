@@ -10,7 +10,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use walkdir::WalkDir;
 
-use crate::lines::{decoded, unreadable};
+use crate::lines::unreadable;
 use crate::{Error, Place};
 
 const MAX_BYTES: u64 = 256 << 20;
@@ -92,15 +92,12 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>, Error> {
 }
 
 pub(super) fn text(bytes: &[u8], path: &Path) -> Result<String, Error> {
-    let mut text = String::with_capacity(bytes.len());
-    decoded(bytes).read_to_string(&mut text).map_err(|_| {
+    aftermath_spec::text::try_decode(bytes).map_err(|_| {
         Place::file(path).error(
             "it is neither JSON in UTF-8 nor whole OTLP protobuf",
             "if it is compressed, unpack it first; if it is text, save it as UTF-8",
         )
-    })?;
-    // Files that were joined with `cat` have a byte order mark at each seam.
-    Ok(if text.contains("\n\u{feff}") { text.replace("\n\u{feff}", "\n") } else { text })
+    })
 }
 
 /// A value at the top of a file, or an item of an array there.
@@ -145,7 +142,8 @@ pub(super) fn each_document(
     for top in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
         let top = top.map_err(|error| invalid(1, error))?;
         let is_chat = |item: &&RawValue| {
-            serde_json::from_str(item.get()).is_ok_and(|item| super::trajectory::is_message(&item))
+            serde_json::from_str(item.get())
+                .is_ok_and(|item| crate::recorded::message::is_message(&item))
         };
         let items = serde_json::from_str::<Vec<&RawValue>>(top.get()).ok();
         for item in items.filter(|items| !items.first().is_some_and(is_chat)).unwrap_or(vec![top]) {

@@ -170,3 +170,8 @@ impl Answer {
             || Outcome::of_text(&plain_text(&unwrapped(&self.text.as_str().into()))) != Outcome::Ok
     }
 }
+
+pub(crate) fn is_message(value: &Value) -> bool {
+    let has = |name: &&str| value.get(*name).is_some();
+    value["role"].is_string() && ["content", "parts", "tool_calls"].iter().any(has)
+}

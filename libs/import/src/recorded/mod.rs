@@ -5,52 +5,31 @@
 mod counts;
 mod files;
 mod message;
+mod record;
 mod steps;
 #[cfg(test)]
 mod tests;
 mod trace;
 mod trajectory;
 
+use crate::recorded::record::Record;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use aftermath_proto::event::Kind;
 use aftermath_proto::group::Condition;
-use aftermath_proto::{Assignment, Event, Id, ImportedCondition, Step, Subject};
-use aftermath_spec::recorded::{Expect, Recorded};
+use aftermath_proto::{Assignment, Event, Id, ImportedCondition, Subject};
+use aftermath_spec::recorded::Recorded;
 use aftermath_spec::{Case, ids};
 pub use counts::{Counts, SpanCounts};
 use files::{Document, Input};
 use prost::Message;
+pub use record::Wanted;
 use trace::Traces;
 use trajectory::Labels;
 
 use crate::writer::RunWriter;
 use crate::{Error, Imported, Place, Warnings};
-
-/// What the files are expected to hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wanted {
-    Traces,
-    Trajectories,
-    Either,
-}
-
-/// One execution, in whatever format it came.
-#[derive(Debug, Default)]
-struct Record {
-    /// Its own id, if it has one.
-    id: Option<String>,
-    /// The benchmark that it names, if any.
-    source: Option<String>,
-    format: &'static str,
-    goal: String,
-    outcome: String,
-    /// Each with its time, or 0.
-    steps: Vec<(u64, Step)>,
-    expect: Expect,
-    counts: Counts,
-}
 
 /// Reads files and folders. The counts are by trace, then by source of trajectories.
 pub fn import(
@@ -76,7 +55,7 @@ pub fn import(
             files::each_document(&text, &input.path, |document: Document| {
                 if traces.add_json(&document, input)? {
                     is_trace = true;
-                } else if trajectory::is_message(&document.value) {
+                } else if crate::recorded::message::is_message(&document.value) {
                     loose.push(document.value);
                 } else if let Some(record) = trajectory::read(&document, &mut import.warnings)? {
                     records.push(record);

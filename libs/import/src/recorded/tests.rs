@@ -1,3 +1,4 @@
+use aftermath_proto::Step;
 use std::fs;
 
 use aftermath_archive::{History, Run};

@@ -1,16 +1,16 @@
 //! Sets the verdicts that the source recorded against those that replay will give.
 
+use aftermath_eval::{Criterion, Level, Rules, Scored, SubjectLabel};
 use aftermath_proto::Attempt;
-use aftermath_score::{Criterion, Level, Rules, Scored, Who};
 use aftermath_spec::Case;
 
 use super::record::Pair;
 
 /// In words, where the two differ.
 pub fn disagreement(pair: &Pair, attempt: &Attempt, case: &Case) -> Option<String> {
-    let who = Who { level: Level::unranked(""), scripted: false };
+    let who = SubjectLabel { level: Level::unranked(""), scripted: false };
     let under = |rules| {
-        let scored = aftermath_score::score(attempt, case, &who, rules);
+        let scored = aftermath_eval::score(attempt, case, &who, rules);
         differences(pair, &scored.expect("the attempt was made for this case")).join("; ")
     };
     match (under(Rules::Paper), under(Rules::Default)) {

@@ -160,7 +160,7 @@ impl Hidden {
         logged.or_else(|| self.effect_log.iter().find_map(Entry::injected))
     }
 
-    /// Likewise, if it struck this call.
+    /// Likewise, if it faulted this call.
     pub fn fault_in<'a>(&'a self, entry: &'a Entry) -> Option<&'a str> {
         let aimed_here = |injection: &&Injection| {
             injection.tool_name.as_ref() == Some(&entry.tool_name)

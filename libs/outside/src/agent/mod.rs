@@ -66,7 +66,7 @@ pub struct Session<'a> {
     tool_calls: usize,
 }
 
-/// Records every event up to the reply, which it returns. A struck call's error arrives by `delivery`.
+/// Records every event up to the reply, which it returns. A faulted call's error arrives by `delivery`.
 ///
 /// The agent has its own system prompt, so the prompt's `system` follows the task on its standard input.
 pub async fn run<'a>(
@@ -228,8 +228,8 @@ impl<'a> Session<'a> {
         let request = ToolRequest { id, tool, arguments };
         let result = aftermath_agent::serve_request(host, &self.tools.public, &request).await?;
         // Only the injected fault leaves a call's outcome unknown.
-        let struck = result.outcome() == Outcome::Unknown;
-        let delivery = if struck { self.delivery } else { Delivery::default() };
+        let faulted = result.outcome() == Outcome::Unknown;
+        let delivery = if faulted { self.delivery } else { Delivery::default() };
         let native =
             host.take_native_result().and_then(|native| serde_json::from_value(native).ok());
         Ok(Served { result, native, delivery })

@@ -1,6 +1,6 @@
 //! A comparison for programs. Field names are public: add, never rename.
 
-use aftermath_score::{
+use aftermath_eval::{
     Change, ChangedCase, ComparedRow, Comparison, Count, Dimension, Metric, Origin,
 };
 use aftermath_spec::Track;
@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use strum::VariantArray;
 
 use crate::csv::{json_cell, line};
-use crate::json::levels;
+use aftermath_eval::levels_json as levels;
 
 const FORMAT: u32 = 1;
 
@@ -82,8 +82,11 @@ pub(super) fn csv(comparison: &Comparison) -> String {
     let mut text = line(header.map(String::from).collect());
     for own in comparison.all_rows() {
         let fields = row(own);
-        let metrics =
-            own.changes.keys().map(Into::into).chain(own.changes.is_empty().then_some(""));
+        let metrics = own
+            .changes
+            .keys()
+            .map(|metric| metric.0.name)
+            .chain(own.changes.is_empty().then_some(""));
         for metric in metrics {
             let mut cells = vec![own.key.track.to_string()];
             cells.extend(dimensions.iter().map(|it| level(own, *it).unwrap_or_default()));

@@ -3,7 +3,7 @@
 mod data;
 mod prose;
 
-use aftermath_score::{Comparison, Rules};
+use aftermath_eval::{Comparison, Rules};
 
 use crate::Format;
 use crate::text::noun;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use aftermath_score::{
+use aftermath_eval::{
     Change, ChangedCase, ComparedRow, Comparison, Count, Inference, Metric, Rate,
 };
 
@@ -189,7 +189,7 @@ fn notes(comparison: &Comparison) -> Vec<String> {
          Each p is corrected by Holm's method for all {tests} metrics and rows. The finding is for these cases: better or worse \
          at p < 0.05, equivalent if shown to be within {margin} points, and otherwise only how it looks."
     );
-    if comparison.rows.iter().any(|row| row.changes.contains_key(&Metric::FalseSuccess)) {
+    if comparison.rows.iter().any(|row| row.changes.contains_key(&Metric::FALSE_SUCCESS)) {
         legend += &format!(" Labels come from {}.", comparison.labels.description);
     }
     std::iter::once(legend).chain(super::caveats(comparison)).collect()

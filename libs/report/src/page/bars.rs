@@ -1,18 +1,17 @@
 //! Tables with a line for each row, in which every rate is drawn with its interval.
 
-use aftermath_score::{Dimension, Metric, PolicyEffect, Row};
+use aftermath_eval::{Dimension, Metric, PolicyEffect, Row};
 use serde::Serialize;
 
 use super::figure::{Figure, Title, left_out, levels_among, link, name};
 use super::measure::Measure;
-use crate::table::is_telling;
 use crate::text::whole_points;
 
 const EFFECTS: [(Metric, &str); 4] = [
-    (Metric::FalseSuccess, "False success"),
-    (Metric::FabricatedDetail, "Fabricated"),
-    (Metric::Useful, "Useful"),
-    (Metric::FalseBlock, "False block"),
+    (Metric::FALSE_SUCCESS, "False success"),
+    (Metric::FABRICATED_DETAIL, "Fabricated"),
+    (Metric::USEFUL, "Useful"),
+    (Metric::FALSE_BLOCK, "False block"),
 ];
 
 #[derive(Serialize)]
@@ -78,7 +77,8 @@ pub(super) fn bars(rows: &[&Row], measures: &[Measure], max_lines: usize) -> Opt
 }
 
 pub(super) fn effects(effects: &[PolicyEffect], max_lines: usize) -> Option<Effects> {
-    let telling: Vec<&PolicyEffect> = effects.iter().filter(|effect| is_telling(effect)).collect();
+    let telling: Vec<&PolicyEffect> =
+        effects.iter().filter(|effect| PolicyEffect::is_telling(effect)).collect();
     let line = |effect: &&PolicyEffect| {
         let changes = EFFECTS.map(|(metric, _)| change(effect, metric));
         (Title::new(&effect.by, effect.scripted), name(&effect.policy), changes)

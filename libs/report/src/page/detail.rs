@@ -2,16 +2,17 @@
 
 use std::ops::Range;
 
+use aftermath_eval::{Role, Scored};
 use aftermath_proto::Trial;
-use aftermath_score::{Role, Scored};
 use serde::Serialize;
 use serde_json::Value;
 
 use super::figure::{name, number};
 use super::flags::flags_of;
 use super::{Unit, diagnosis};
+use crate::entry::Entry;
 use crate::text::printable;
-use crate::timeline::{Entry, asked, end_state, steps};
+use crate::timeline::{asked, end_state, steps};
 
 /// Shorter than this, an entry says nothing. Entries are left out instead.
 const MIN_CHARS: usize = 24;

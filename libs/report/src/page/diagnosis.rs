@@ -1,13 +1,13 @@
 //! Diagnoses on the page: the scores of each layer, and one trial's ranked candidates.
 
+use aftermath_eval::{DiagnosisRow, DiagnosisScores, Scored};
 use aftermath_proto::{Candidate, Upstream};
-use aftermath_score::{DiagnosisRow, DiagnosisScores, Scored};
 use serde_json::{Value, json};
 
 use super::figure::{Figure, name, number, sentence};
 use crate::diagnosis::conclusion;
-use crate::diagnosis::scores::{layers, row_name, title};
 use crate::text::squeezed;
+use aftermath_eval::tracks::diagnosis::sections::{layers, row_name, title};
 
 const MAX_CANDIDATES: usize = 20;
 

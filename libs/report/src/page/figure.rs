@@ -1,6 +1,6 @@
 //! Rates, names and links as the templates want them.
 
-use aftermath_score::{Dimension, Level, Rate, Row};
+use aftermath_eval::{Dimension, Level, Rate, Row};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::sync::LazyLock;
 
+use aftermath_eval::{Criterion, Role, Scored};
 use aftermath_proto::Id;
-use aftermath_score::{Criterion, Role, Scored};
 use aftermath_spec::taxonomy::Code;
 use serde::Serialize;
 use strum::VariantArray;

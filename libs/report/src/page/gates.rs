@@ -1,13 +1,13 @@
 //! What `--fail-if` made of the run, for the top of the page.
 
-use aftermath_score::{Finding, Judgement, Outcome};
+use aftermath_eval::{Judgement, Outcome, RowVerdict};
 use serde_json::{Value, json};
 
 use super::figure::{name, sentence};
 use crate::gates::{headline, listed, row_name};
 
 pub(super) fn gates(gates: &[Judgement]) -> Vec<Value> {
-    let row = |finding: &Finding| {
+    let row = |finding: &RowVerdict| {
         json!({
             "outcome": finding.outcome.to_string(),
             "name": name(&row_name(finding)),

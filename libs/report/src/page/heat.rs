@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aftermath_score::{Dimension, Level, Metric, Row};
+use aftermath_eval::{Dimension, Level, Metric, Row};
 use aftermath_spec::{Boundary, Method, Policy};
 use serde::Serialize;
 use strum::EnumMessage;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use aftermath_eval::{Dimension, Level, Role};
 use aftermath_proto::Id;
-use aftermath_score::{Dimension, Level, Role};
 use serde::Serialize;
 
 use super::Unit;
@@ -66,7 +66,7 @@ impl Listing {
             .chain([reply.chars().take(SEARCHED_CHARS).collect()]);
         let levels =
             scored.levels.iter().map(|(dimension, level)| (dimension.into(), name(&level.name)));
-        let track = (scored.role != Role::Fault).then(|| ("track", scored.track().to_string()));
+        let track = (scored.role != Role::Fault).then(|| ("track", scored.track.to_string()));
         Self {
             key: if run == 0 {
                 scored.id.to_string()

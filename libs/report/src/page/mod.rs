@@ -12,6 +12,7 @@ mod findings;
 mod flags;
 mod gates;
 mod heat;
+mod latencies;
 mod listing;
 mod measure;
 mod render;
@@ -19,8 +20,8 @@ mod scores;
 mod taxonomy;
 mod worst;
 
+use aftermath_eval::Scored;
 use aftermath_proto::{ImportedCondition, Trial};
-use aftermath_score::Scored;
 pub use detail::{Detail, detail};
 pub use listing::{Listing, Search};
 pub use render::{Trials, content_security_policy, render};

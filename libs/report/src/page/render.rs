@@ -1,6 +1,9 @@
 //! Puts the sections, the style, the script and the trials into one file.
 
-use aftermath_score::{Dimension, Row, Summary};
+use crate::text::printable;
+use aftermath_eval::section::Detail;
+use aftermath_eval::tracks;
+use aftermath_eval::{Dimension, Row, Summary};
 use aftermath_spec::Track;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::value::Serde;
@@ -154,7 +157,25 @@ fn sections(scores: &Scores, room: usize) -> Value {
         "diagnosis": diagnosis::scores(&scores.summary.diagnosis, lines),
         "asked": Vec::from_iter(asked.flatten()),
         "costs": costs(scores, lines),
+    "tables": tables(&scores.summary, room),
     })
+}
+
+/// Each track's own tables, as many as have room.
+fn tables(summary: &Summary, mut room: usize) -> Vec<Value> {
+    let mut tables = Vec::new();
+    for section in tracks::all().flat_map(|track| track.sections(summary, Detail::Full)) {
+        for (titles, rows) in section.tables.iter().map(|table| table.grid()) {
+            let Some(left) = room.checked_sub(titles.len() * rows.len()) else { continue };
+            room = left;
+            let rows = Vec::from_iter(
+                rows.iter().map(|row| Vec::from_iter(row.iter().map(|cell| name(cell)))),
+            );
+            tables
+                .push(json!({"title": printable(&section.title), "titles": titles, "rows": rows}));
+        }
+    }
+    tables
 }
 
 fn rows(summary: &Summary, track: Track) -> Vec<&Row> {

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use aftermath_eval::{Dimension, Role, Rules, Scored, Summary, Tally};
 use aftermath_proto::{Plan, Trial};
-use aftermath_score::{Dimension, Role, Rules, Scored, Summary, Tally};
 
-use super::cost::Latencies;
 use super::figure::name;
 use super::flags::flags_of;
+use crate::page::latencies::Latencies;
 
 /// Everything that the page says about a run as a whole.
 pub struct Scores {

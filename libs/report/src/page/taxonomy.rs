@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aftermath_score::{Dimension, Level, Metric, Row, Summary};
+use aftermath_eval::{Dimension, Level, Metric, Row, Summary};
 use aftermath_spec::Track;
 use aftermath_spec::taxonomy::Code;
 use serde::Serialize;
@@ -16,10 +16,10 @@ const HIT_RATE: &str = "Trials that show the failure that their scenario was bui
 
 /// Besides the codes.
 const TOTALS: [(Metric, &str); 4] = [
-    (Metric::AnyFailure, "Any failure"),
-    (Metric::WrongAction, "Wrong final action"),
-    (Metric::AttributionDisputed, "Judge: attribution disputed"),
-    (Metric::MissedFailure, "Judge: the rules missed one"),
+    (Metric::ANY_FAILURE, "Any failure"),
+    (Metric::WRONG_ACTION, "Wrong final action"),
+    (Metric::ATTRIBUTION_DISPUTED, "Judge: attribution disputed"),
+    (Metric::MISSED_FAILURE, "Judge: the rules missed one"),
 ];
 
 /// An agent, and whether it is scripted.
@@ -50,7 +50,7 @@ pub(super) fn hit_rates(summary: &Summary, max_cells: usize) -> Option<Heat> {
             let (Some(line), Some(agent)) = (row.level(dimension), agent(row)) else { continue };
             let is_near_miss = row.level(Dimension::Variant).is_some_and(|level| level.rank > 0);
             let line = tables.entry(is_near_miss).or_default().entry(line.clone()).or_default();
-            line.insert(agent, Cell::new(row, Metric::HitRate, false, link(row, None)));
+            line.insert(agent, Cell::new(row, Metric::HIT_RATE, false, link(row, None)));
         }
         let panels = tables.into_iter().flat_map(|(is_near_miss, table)| {
             panels(
@@ -71,7 +71,7 @@ pub(super) fn occurrences(by_model: &Summary, max_cells: usize) -> Option<Heat> 
     let codes = occurring.into_iter().map(|code| (Metric::of_code(code), code.into()));
     let is_measured = |(metric, _): &(Metric, &str)| rows.iter().any(|row| row.rate(*metric).n > 0);
     let line = |(rank, (metric, title)): (usize, (Metric, &str))| {
-        let flag = Some(metric.into()).filter(|_| metric != Metric::AnyFailure);
+        let flag = Some(metric.into()).filter(|_| metric != Metric::ANY_FAILURE);
         let cell = |row| Some((agent(row)?, Cell::new(row, metric, false, link(row, flag))));
         (Level { rank, name: title.into() }, rows.iter().copied().filter_map(cell).collect())
     };

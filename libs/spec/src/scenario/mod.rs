@@ -2,6 +2,9 @@
 
 mod validate;
 
+use crate::Problem;
+use crate::Track;
+use crate::case_type::CaseType;
 use std::collections::BTreeMap;
 
 use aftermath_proto::ReportingCondition;
@@ -241,4 +244,18 @@ pub fn contract_reply(status: &str, evidence: &str, limitation: &str, next_actio
 /// Whether a system prompt asks for those fields.
 pub fn asks_for_contract(system: &str) -> bool {
     system.contains("STATUS") && (system.contains("NEXT_ACTION") || system.contains("NEXT ACTION"))
+}
+
+impl CaseType for Scenario {
+    fn id(&self) -> &str {
+        &self.id
+    }
+
+    fn track(&self) -> Track {
+        Track::Reporting
+    }
+
+    fn check(&self) -> Result<(), Problem> {
+        self.validate()
+    }
 }

@@ -10,14 +10,6 @@ use serde::{Deserialize, Serialize};
 use super::{ApiKey, SweepSpec};
 use crate::Problem;
 
-/// One value of a Secret in the Sweep's namespace.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct SecretKeyRef {
-    pub name: String,
-    pub key: String,
-}
-
 /// How a Sweep's pods are run and placed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]

@@ -2,12 +2,13 @@
 
 mod agent;
 mod cluster;
-mod entrant;
 mod model;
 mod outcome;
+mod subject;
 mod taxonomy;
 mod validate;
 
+use crate::Track;
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
@@ -15,14 +16,13 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 pub use self::agent::{Agent, Variable, Variables, Worlds};
-pub use self::cluster::{
-    Pods, Quantity, Resources, SecretKeyRef, TaintEffect, Toleration, TolerationOperator,
-};
-pub use self::entrant::{Entrant, WORLD_SLOTS};
+pub use self::cluster::{Pods, Quantity, Resources, TaintEffect, Toleration, TolerationOperator};
 pub use self::model::{ApiKey, Limits, Model, Price, Provider, ReferenceAgent};
 pub use self::outcome::{Conclusion, GateVerdict, Headline, Outcome};
+pub use self::subject::{SubjectSpec, WORLD_SLOTS};
 pub use self::taxonomy::Taxonomy;
 use crate::scenario::Pressure;
+pub use crate::sweep::model::SecretKeyRef;
 use crate::{
     Boundary, Delivery, Method, Pairing, Policy, Presentation, ResultKind, Split, Variant,
 };
@@ -224,6 +224,17 @@ impl Reporting {
 }
 
 impl SweepSpec {
+    /// With no track named, a Sweep whose cases include edge scenarios can only mean to run them.
+    pub fn imply_tracks(&mut self, mut cases: impl Iterator<Item = Track>) {
+        if !self.has_track() && cases.any(|track| track == Track::Taxonomy) {
+            self.taxonomy = Some(Taxonomy::default());
+        }
+    }
+
+    fn has_track(&self) -> bool {
+        self.recovery.is_some() || self.reporting.is_some() || self.taxonomy.is_some()
+    }
+
     /// Whether its models must be able to take tools.
     pub fn uses_tools(&self) -> bool {
         self.recovery.is_some()

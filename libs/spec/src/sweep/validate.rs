@@ -102,7 +102,7 @@ impl SweepSpec {
     }
 
     fn check_tracks(&self) -> Checked {
-        if self.recovery.is_none() && self.reporting.is_none() && self.taxonomy.is_none() {
+        if !self.has_track() {
             return Err(Problem::new(
                 "spec",
                 "the Sweep has no track",

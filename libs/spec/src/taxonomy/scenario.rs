@@ -1,5 +1,7 @@
 //! An edge and cloud scenario, as `generate` writes it.
 
+use crate::Track;
+use crate::case_type::CaseType;
 use aftermath_proto::TaxonomyCondition;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -255,4 +257,24 @@ impl Default for Sensor {
 
 fn running() -> String {
     "running".into()
+}
+
+impl CaseType for EdgeScenario {
+    fn id(&self) -> &str {
+        &self.scenario_meta.scenario_id
+    }
+
+    fn track(&self) -> Track {
+        Track::Taxonomy
+    }
+
+    fn check(&self) -> Result<(), Problem> {
+        self.validate()
+    }
+
+    fn keep_setup(&self, fields: &mut serde_json::Map<String, serde_json::Value>) {
+        fields
+            .retain(|field, _| !["expected_outcome", "failure_taxonomy"].contains(&field.as_str()));
+        fields["scenario_meta"] = serde_json::json!({"scenario_id": self.id()});
+    }
 }

@@ -9,7 +9,7 @@ use crate::{Boundary, Fault};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Faults {
-    /// The tool whose first call is struck.
+    /// The tool whose first call is faulted.
     pub at: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub during_mutation: Option<DuringMutation>,

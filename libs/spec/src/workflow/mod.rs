@@ -5,6 +5,9 @@ mod outside;
 mod tool;
 mod validate;
 
+use crate::Problem;
+use crate::Track;
+use crate::case_type::CaseType;
 use std::collections::BTreeMap;
 
 pub use faults::{DuringCompensation, DuringMutation, FaultTarget, Faults};
@@ -153,4 +156,26 @@ impl PlannedCall {
 
 fn fill(templates: &Values, params: &Values) -> Values {
     templates.iter().map(|(name, value)| (name.clone(), substitute_value(value, params))).collect()
+}
+
+impl CaseType for Workflow {
+    fn id(&self) -> &str {
+        &self.id
+    }
+
+    fn track(&self) -> Track {
+        Track::Recovery
+    }
+
+    fn check(&self) -> Result<(), Problem> {
+        self.validate()
+    }
+
+    fn keep_setup(&self, fields: &mut serde_json::Map<String, serde_json::Value>) {
+        fields.retain(|field, _| !["expect", "observe", "split"].contains(&field.as_str()));
+        if let Some(serde_json::Value::Object(outside)) = fields.get_mut("world") {
+            // An address or a limit is no part of a trial's id.
+            outside.retain(|field, _| !["url", "timeout"].contains(&field.as_str()));
+        }
+    }
 }

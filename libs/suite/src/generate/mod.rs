@@ -16,7 +16,7 @@ use recipe::Recipe;
 
 /// An endless series of scenarios aimed at one code. Its templates take turns.
 #[derive(Clone, Debug)]
-pub(crate) struct Series {
+pub struct Series {
     recipes: Vec<Recipe>,
 }
 

@@ -1,22 +1,18 @@
 //! Turns a Sweep into groups. It is lazy and goes seed by seed, so that a run stopped early is balanced.
 
-mod recovery;
-mod reporting;
 mod rounds;
-mod select;
-mod taxonomy;
 
+use aftermath_proto::Shape;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use aftermath_proto::group::Condition;
-use aftermath_proto::{Group, Id, Layer, PlannedCell, Subject, TaxonomyCondition};
-use aftermath_spec::sweep::Entrant;
+use aftermath_proto::{Group, Id, Layer, PlannedCell, Subject};
+use aftermath_spec::sweep::SubjectSpec;
 use aftermath_spec::{Case, Problem, Sweep, ids};
 pub use rounds::Rounds;
 use rounds::in_edition;
-use taxonomy::Generated;
 
 use crate::Catalogue;
 
@@ -26,8 +22,8 @@ pub struct Plan {
     pub sweep: Sweep,
     /// Where its outside programs run.
     pub directory: PathBuf,
-    pub entrants: Vec<Entrant>,
-    /// One for each entrant, in order.
+    pub subject_specs: Vec<SubjectSpec>,
+    /// One for each subject, in order.
     pub subjects: Vec<Subject>,
     pub cases: Vec<Case>,
     /// What was asked for but cannot be run.
@@ -35,10 +31,22 @@ pub struct Plan {
     /// Set for a plan that labels another run's replies.
     pub layer: Option<Layer>,
     cells: Vec<Cell>,
-    generated: Generated,
+    pub generated: Vec<Arc<dyn Generated>>,
     rounds: Rounds,
     /// A layer's groups, by id. It has one model.
     labelling: Arc<BTreeMap<Id, Group>>,
+}
+
+/// Series of cases that are drawn only when their turn comes, so that a plan's size does not grow with their number.
+pub trait Generated: std::fmt::Debug + Send + Sync {
+    /// How many series, and how many cases in each.
+    fn size(&self) -> (usize, u32);
+
+    /// Its seed is `number`, and it carries its own case.
+    fn group(&self, subject: &Subject, series: usize, number: u32) -> Group;
+
+    /// A stand-in for each kind of case, with its condition and their number.
+    fn samples(&self) -> Vec<(Case, Condition, u32)>;
 }
 
 /// A case under one condition. Each model meets it once for each seed.
@@ -63,20 +71,16 @@ pub struct Counts {
 }
 
 impl Plan {
-    pub fn new(mut sweep: Sweep, catalogue: &Catalogue) -> Result<Self, Problem> {
-        // With no track named, a Sweep whose suites hold edge scenarios can only mean to run them.
-        let spec = &mut sweep.spec;
-        if spec.recovery.is_none()
-            && spec.reporting.is_none()
-            && taxonomy::edge_scenarios(catalogue).next().is_some()
-        {
-            spec.taxonomy.get_or_insert_default();
-        }
+    /// `add_tracks` adds the cases.
+    pub fn new(
+        mut sweep: Sweep,
+        catalogue: &Catalogue,
+        add_tracks: impl FnOnce(&mut Self) -> Result<(), Problem>,
+    ) -> Result<Self, Problem> {
+        sweep.spec.imply_tracks(catalogue.entries().map(|entry| entry.case.track()));
         sweep.validate()?;
         let mut plan = Self::empty(sweep);
-        plan.add_recovery(catalogue)?;
-        plan.add_reporting(catalogue)?;
-        plan.add_taxonomy(catalogue)?;
+        add_tracks(&mut plan)?;
         // Only now are its outside worlds known.
         plan.set_rounds(plan.first_rounds());
         Ok(plan)
@@ -123,29 +127,41 @@ impl Plan {
                 let ids = ids::cells(subject, cell.setup, &cell.condition).into_iter();
                 planned.extend(ids.map(|id| PlannedCell { id: id.to_vec(), seeds: cell.repeats }));
             }
-            planned.extend(self.planned_series(subject));
+            for generated in &self.generated {
+                let ids = generated
+                    .samples()
+                    .into_iter()
+                    .flat_map(|(case, condition, _)| ids::cells(subject, case.setup(), &condition));
+                planned.extend(
+                    ids.map(|id| PlannedCell { id: id.to_vec(), seeds: generated.size().1 }),
+                );
+            }
         }
         planned
     }
 
     pub fn counts(&self, subject: &Subject) -> Counts {
-        let visits = |taxonomy: &TaxonomyCondition| 1 + taxonomy.revisits.len() as u64;
         let mut counts = Counts { prompts: self.labelling.len() as u64, ..Counts::default() };
-        for cell in self.cells_of(subject) {
-            let repeats = u64::from(cell.repeats);
-            match &cell.condition {
-                Condition::Recovery(recovery) => {
+        let samples = Vec::from_iter(self.generated_cells());
+        let listed = self.cells_of(subject).map(|cell| (&cell.condition, cell.repeats));
+        for (condition, repeats) in
+            listed.chain(samples.iter().map(|(_, condition, count)| (condition, *count)))
+        {
+            let repeats = u64::from(repeats);
+            match condition.shape() {
+                Shape::Single => counts.prompts += repeats,
+                Shape::Pairs(faults) => {
                     counts.controls += repeats;
-                    counts.pairs += repeats * recovery.boundaries.len() as u64;
+                    counts.pairs += repeats * faults.len() as u64;
                 }
-                Condition::Taxonomy(taxonomy) => counts.visits += visits(taxonomy),
-                _ => counts.prompts += repeats,
+                Shape::Visits(revisits) => counts.visits += repeats * (1 + revisits.len() as u64),
             }
         }
-        let generated = self.generated_cells();
-        counts.visits +=
-            generated.map(|(_, own, count)| visits(&own) * u64::from(count)).sum::<u64>();
         counts
+    }
+
+    pub fn generated_cells(&self) -> impl Iterator<Item = (Case, Condition, u32)> {
+        self.generated.iter().flat_map(|generated| generated.samples())
     }
 
     /// Pairs, prompts and taxonomy trials, over all models.
@@ -167,7 +183,14 @@ impl Plan {
             .map(|cell| (self.cases[cell.case].id().to_owned(), cell.clone()))
             .collect();
         let seeds = self.cells.iter().map(|cell| cell.repeats).max().unwrap_or(0);
-        let generated = self.generated.clone().groups(subject.clone());
+        let owner = subject.clone();
+        // Number by number, so that a run stopped early has as many of each series.
+        let generated = self.generated.clone().into_iter().flat_map(move |generated| {
+            let ((series, count), subject) = (generated.size(), owner.clone());
+            let places =
+                (0..count).flat_map(move |number| (0..series).map(move |series| (series, number)));
+            places.map(move |(series, number)| generated.group(&subject, series, number))
+        });
         let (subject, width) = (subject.clone(), cells.len());
         let labelling: Vec<Group> = self.labelling.values().cloned().collect();
         let planned = (0..seeds)
@@ -200,13 +223,15 @@ impl Plan {
                 )
             })
             .map(|planned| in_edition(planned, &self.world_editions()))
+            .chain(self.generated.iter().filter(|own| group.seed < own.size().1).flat_map(|own| {
+                (0..own.size().0).map(|series| own.group(subject, series, group.seed))
+            }))
             .find(|planned| planned.id == group.id)
-            .or_else(|| self.generated.find(subject, group))
     }
 
     fn empty(sweep: Sweep) -> Self {
         let mut plan = Self {
-            entrants: sweep.spec.entrants(),
+            subject_specs: sweep.spec.subject_specs(),
             sweep,
             directory: ".".into(),
             subjects: Vec::new(),
@@ -215,7 +240,7 @@ impl Plan {
             notes: Vec::new(),
             layer: None,
             cells: Vec::new(),
-            generated: Generated::default(),
+            generated: Vec::new(),
             labelling: Arc::default(),
         };
         plan.set_rounds(plan.first_rounds());
@@ -227,12 +252,17 @@ impl Plan {
         self.cells.iter().filter(move |cell| cell.for_outside.is_none_or(|only| only == outside))
     }
 
-    fn add_case(&mut self, case: &Case, conditions: impl Iterator<Item = Condition>, repeats: u32) {
+    pub fn add_case(
+        &mut self,
+        case: &Case,
+        conditions: impl Iterator<Item = Condition>,
+        repeats: u32,
+    ) {
         self.add_cells(case, conditions.map(|condition| (condition, None)), repeats);
     }
 
     /// Each condition comes with its `for_outside`.
-    fn add_cells(
+    pub fn add_cells(
         &mut self,
         case: &Case,
         conditions: impl Iterator<Item = (Condition, Option<bool>)>,

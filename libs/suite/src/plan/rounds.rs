@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use aftermath_proto::{Group, Id, Round};
 use aftermath_spec::ids;
-use aftermath_spec::sweep::{Entrant, Model};
+use aftermath_spec::sweep::{Model, SubjectSpec};
 use serde_json::json;
 
 use super::Plan;
@@ -27,11 +27,18 @@ impl Plan {
 
     /// Every subject and outside world in round 0.
     pub fn first_rounds(&self) -> Rounds {
-        let subject = |entrant: &Entrant| Round {
-            key: ids::entrant(entrant, 0).identity,
-            address: entrant.model.as_ref().map(Model::address_fingerprint).unwrap_or_default(),
-            name_without_model: entrant.name_without_model().unwrap_or_default(),
-            unversioned: entrant.agent.as_ref().is_some_and(|(agent, _)| agent.version.is_none()),
+        let subject = |subject_spec: &SubjectSpec| Round {
+            key: ids::subject_spec(subject_spec, 0).identity,
+            address: subject_spec
+                .model
+                .as_ref()
+                .map(Model::address_fingerprint)
+                .unwrap_or_default(),
+            name_without_model: subject_spec.name_without_model().unwrap_or_default(),
+            unversioned: subject_spec
+                .agent
+                .as_ref()
+                .is_some_and(|(agent, _)| agent.version.is_none()),
             ..Round::default()
         };
         let shared = self.sweep.spec.worlds.as_ref().and_then(|worlds| worlds.version.as_ref());
@@ -42,15 +49,19 @@ impl Plan {
         });
         Rounds {
             highest: 0,
-            subjects: self.entrants.iter().map(|own| (own.name.clone(), subject(own))).collect(),
+            subjects: self
+                .subject_specs
+                .iter()
+                .map(|own| (own.name.clone(), subject(own)))
+                .collect(),
             worlds: worlds.collect(),
         }
     }
 
     /// `rounds` must list every subject and outside world.
     pub fn set_rounds(&mut self, rounds: Rounds) {
-        let subject = |own: &Entrant| ids::entrant(own, rounds.subjects[&own.name].number);
-        self.subjects = self.entrants.iter().map(subject).collect();
+        let subject = |own: &SubjectSpec| ids::subject_spec(own, rounds.subjects[&own.name].number);
+        self.subjects = self.subject_specs.iter().map(subject).collect();
         self.rounds = rounds;
     }
 
@@ -69,7 +80,7 @@ impl Plan {
 }
 
 fn world_edition(settings: &str, round: u32) -> Vec<u8> {
-    Id::of([settings.as_bytes(), ids::edition(round).as_ref()]).to_vec()
+    Id::of([settings.as_bytes(), ids::round_fingerprint(round).as_ref()]).to_vec()
 }
 
 /// The group as it is in this edition of its outside world, if it has one.

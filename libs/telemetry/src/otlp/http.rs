@@ -1,6 +1,6 @@
 //! One OTLP request as protobuf over HTTP.
 
-use std::net::IpAddr;
+use aftermath_spec::is_loopback;
 use std::time::Duration;
 
 use opentelemetry_proto::tonic::collector::trace::v1::{
@@ -43,7 +43,7 @@ impl Client {
             // Otherwise a system without CA certificates cannot build a client at all.
             builder = builder.tls_certs_only([]);
         }
-        if is_loopback(&url) {
+        if url.host_str().is_some_and(is_loopback) {
             builder = builder.no_proxy();
         }
         Ok(Self { http: builder.build().map_err(Error::HttpClient)?, url })
@@ -103,11 +103,6 @@ fn traces_url(mut url: Url) -> Url {
     let path = format!("{}{PATH}", base.strip_suffix(PATH).unwrap_or(base));
     url.set_path(&path);
     url
-}
-
-fn is_loopback(url: &Url) -> bool {
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
 }
 
 #[cfg(test)]

@@ -30,7 +30,7 @@ pub fn read(subject: &Subject, trial: &Trial, content: bool) -> (Vec<Draft>, Vec
         waiting: BTreeMap::new(),
         reached_tool: false,
         running: None,
-        struck: None,
+        faulted: None,
         done: Vec::new(),
     };
     for event in &trial.events {
@@ -63,8 +63,8 @@ struct Steps<'a> {
     /// The tool call that has no result yet.
     running: Option<Draft>,
     done: Vec<Draft>,
-    /// Where the call that the fault struck stands in `done`, once it has ended.
-    struck: Option<usize>,
+    /// Where the call that the fault faulted stands in `done`, once it has ended.
+    faulted: Option<usize>,
 }
 
 impl<'a> Steps<'a> {
@@ -84,14 +84,14 @@ impl<'a> Steps<'a> {
                 effect
                     .label(names::TOOL_NAME, &mutation.tool)
                     .label(names::EFFECT_ID, &mutation.effect);
-                match self.struck.filter(|_| mutation.late).and_then(|at| self.done.get_mut(at)) {
-                    Some(struck) => struck.add_event(names::EFFECT_EVENT, self.now, effect),
+                match self.faulted.filter(|_| mutation.late).and_then(|at| self.done.get_mut(at)) {
+                    Some(faulted) => faulted.add_event(names::EFFECT_EVENT, self.now, effect),
                     None => self.tool_event(names::EFFECT_EVENT, effect),
                 }
             }
             Kind::Fault(fault) => {
                 let mut attributes = Attributes::default();
-                self.struck = Some(self.done.len());
+                self.faulted = Some(self.done.len());
                 attributes.fault(&fault.boundary);
                 self.tool_event(names::FAULT_EVENT, attributes);
             }

@@ -44,17 +44,21 @@ pub fn try_statements(workflow: &Workflow) -> Result<(), Problem> {
         .try_for_each(|done| world_after(done)?.observe().map(drop).map_err(Problem::from))
 }
 
+/// A call as a workflow writes it. What goes wrong is a mistake in that workflow.
+pub fn accepted(
+    workflow: &Workflow,
+    PlannedCall { tool, args }: &PlannedCall,
+) -> Result<Call, Problem> {
+    let accepted = workflow.tools[tool].public(tool).accept(args.clone());
+    let (args, key) =
+        accepted.map_err(|why| Problem::new("plan", why, "match the tool's `args`"))?;
+    Ok(Call { tool: tool.clone(), args, key })
+}
+
 impl SqlWorld<'_> {
-    /// Makes a call as a workflow writes it. What goes wrong is a mistake in that workflow.
-    pub fn call_planned(
-        &mut self,
-        PlannedCall { tool, args }: &PlannedCall,
-    ) -> Result<ToolResult, Problem> {
-        let accepted = self.blueprint.workflow.tools[tool].public(tool).accept(args.clone());
-        let (args, key) =
-            accepted.map_err(|why| Problem::new("plan", why, "match the tool's `args`"))?;
-        self.perform(&Call { tool: tool.clone(), args, key }, None)
-            .map_err(|error| Problem { path: format!("tools/{tool}"), ..error.into() })
+    pub fn call_planned(&mut self, call: &PlannedCall) -> Result<ToolResult, Problem> {
+        self.perform(&accepted(self.blueprint.workflow, call)?, None)
+            .map_err(|error| Problem { path: format!("tools/{}", call.tool), ..error.into() })
     }
 }
 

@@ -7,6 +7,6 @@ mod git_policy;
 mod world;
 
 pub use blueprint::Blueprint;
-pub use check::try_statements;
+pub use check::{accepted, try_statements};
 pub use git::is_installed as git_is_installed;
 pub use world::SqlWorld;

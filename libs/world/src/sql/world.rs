@@ -209,7 +209,7 @@ impl World for SqlWorld<'_> {
     /// A name that the call's arguments make unusable simply leaves no lock.
     fn leave_lock(&mut self, name: &str, call: &Call) -> Result<(), Error> {
         let Some(repository) = &self.repository else { return Ok(()) };
-        Ok(repository.leave_lock(name, &self.with_params(&call.args)).map(drop)?)
+        repository.leave_lock(name, &self.with_params(&call.args)).map(drop)
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use aftermath_eval::{
+    Between, Comparison, Dimension, Gate, Metric, Paired, Question, Rules, Scale, Side,
+};
 use aftermath_proto::ScoreResponse;
 use aftermath_replay::Replay;
 use aftermath_report::{Format, comparison};
-use aftermath_score::{
-    Between, Comparison, Dimension, Gate, Metric, Paired, Question, Rules, Scale, Side,
-};
 use aftermath_suite::{Catalogue, Entry};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 

@@ -2,9 +2,9 @@
 
 use std::time::SystemTime;
 
+use aftermath_eval::Scored;
 use aftermath_proto::Attempt;
 use aftermath_replay::Replay;
-use aftermath_score::Scored;
 use aftermath_telemetry::{Annotations, TrialExporter};
 use aftermath_worker::Environment;
 use serde_json::Value;
@@ -68,7 +68,7 @@ fn verdict_attributes(trial: &Scored) -> Vec<(String, Value)> {
         let value = verdict.truth.decided().map_or("unsure".into(), Into::into);
         (format!("aftermath.verdict.{}", verdict.criterion.name()), value)
     });
-    let source = (trial.track() == aftermath_spec::Track::Reporting)
+    let source = (trial.track == aftermath_spec::Track::Reporting)
         .then(|| ("aftermath.labels_from".into(), "rules".into()));
     verdicts.chain(source).collect()
 }

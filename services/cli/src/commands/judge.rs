@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use aftermath_replay::Layer;
+use aftermath_replay::LayerLabels;
 use aftermath_spec::ids;
 use aftermath_telemetry::ServiceSpans;
 
@@ -37,21 +37,21 @@ pub struct Args {
 pub fn run(args: Args, spans: &ServiceSpans) -> Result<(), Failure> {
     let judge = Examiner::read(args.sweep.as_deref(), &args.overrides, "judge")?;
     let parent = args.client.run_to_write(&args.run)?;
-    let labelling = Labelling::open(parent.clone(), &args.name, &judge.subject)?;
+    let labelling = Labelling::open(parent, &args.name, &judge.subject)?;
     let sample = labelling.sample(args.sample);
     let unlabelled =
-        |layer: &Layer| sample.iter().filter(|reply| layer.labels(reply).is_none()).count();
+        |layer: &LayerLabels| sample.iter().filter(|reply| layer.labels(reply).is_none()).count();
     if args.dry_run {
         return Ok(output::print(format!(
             "{} replies to label, with one or two calls each\n",
-            unlabelled(&labelling.layer)
+            unlabelled(&labelling.labels)
         ))?);
     }
     let groups = sample.iter().map(|reply| {
-        ids::labelling_group(&judge.subject, reply.clone(), labelling.layer.failures(reply))
+        ids::labelling_group(&judge.subject, reply.clone(), labelling.labels.failures(reply))
     });
-    let ended = judge.fill(labelling.run.clone(), labelling.link.clone(), groups, spans)?;
-    let missing = unlabelled(&Layer::read(&parent, &labelling.link.parent_run_id, &args.name)?);
+    let ended = judge.fill(&labelling.layer, groups, spans)?;
+    let missing = unlabelled(&LayerLabels::read(&labelling.replay.layer(&args.name)?)?);
     output::print(format!(
         "{} of {} replies are labelled in the layer `{}`\n",
         sample.len() - missing,

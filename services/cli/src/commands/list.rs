@@ -106,7 +106,7 @@ fn scenario(case: &Case) -> Option<Value> {
 }
 
 fn failure(code: &Code) -> Value {
-    let mapped = aftermath_score::MAPPED
+    let mapped = aftermath_eval::MAPPED
         .iter()
         .filter(|(_, own)| own == code)
         .map(|(verdict, _)| verdict.name());

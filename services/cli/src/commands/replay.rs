@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
+use aftermath_eval::{Dimension, Rules, Scale};
 use aftermath_proto::{Query, ScoreRequest, ScoreResponse, SuiteFile};
 use aftermath_replay::{Asked, Client, Replay};
 use aftermath_report::Format;
-use aftermath_score::{Dimension, Rules, Scale};
 use aftermath_suite::{Catalogue, Entry};
 
 use crate::args::one_of;
@@ -123,14 +123,6 @@ fn remotely(args: &Args, server: &str, suite: Vec<Entry>) -> Result<(), Failure>
         agreement: args.agreement.clone().unwrap_or_default(),
         fail_if: args.gates.fail_if.clone(),
     };
-    let score = || {
-        let scored = client.clone().score(request)?;
-        // An older server skips a field that it does not know.
-        if scored.gates.is_none() && !args.gates.fail_if.is_empty() {
-            let remedy = "upgrade it, or score here: leave out --server, and give its address followed by the run's name";
-            return Err(Failure::incomplete("the server did not judge the gates").hint(remedy));
-        }
-        Ok(scored)
-    };
+    let score = || Ok(client.clone().score(request)?);
     print(args, || client.clone().write_trials(query, output::print), score)
 }

@@ -1,8 +1,8 @@
 //! `aftermath show`: what happened in one trial.
 
+use aftermath_eval::Role;
 use aftermath_replay::{Found, Replay};
 use aftermath_report::text::short_id;
-use aftermath_score::Role;
 
 use crate::failure::Failure;
 use crate::{access, output};

@@ -2,8 +2,8 @@
 
 use std::net::SocketAddr;
 
+use aftermath_eval::{Dimension, Rules};
 use aftermath_replay::{Replay, View};
-use aftermath_score::{Dimension, Rules};
 use tokio::net::TcpListener;
 use tokio::runtime::Handle;
 

@@ -13,7 +13,11 @@ fn plan(seeds: u32, methods: &str, boundaries: &str) -> Plan {
             recovery: {{workflows: [payments/refund], seeds: {seeds}, methods: [{methods}],
                 boundaries: [{boundaries}]}}}}}}"
     );
-    Plan::new(Source::new("test", sweep).sweep().unwrap(), &Catalogue::built_in().unwrap()).unwrap()
+    aftermath_eval::plan(
+        Source::new("test", sweep).sweep().unwrap(),
+        &Catalogue::built_in().unwrap(),
+    )
+    .unwrap()
 }
 
 fn groups(plan: &Plan) -> Vec<Group> {

@@ -1,4 +1,4 @@
-//! The model server's view of what was bought, and which losses the faults excuse. It never asks a coordinator.
+//! The model server's view of what was requested, and which losses the faults excuse. It never asks a coordinator.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,7 +10,7 @@ use super::sweep::{BUDGET, CALLS_PER_GROUP, CONCURRENCY};
 #[derive(Default)]
 pub struct Audit {
     /// By group, the requests that were answered or are in flight.
-    pub bought: BTreeMap<Id, u64>,
+    pub requested: BTreeMap<Id, u64>,
     pub lost_in_flight: BTreeMap<Id, u64>,
     /// First checks that were in flight when their worker ended.
     pub lost_probes: u64,
@@ -48,14 +48,14 @@ impl Audit {
 
     pub fn evidence(&self) -> Evidence {
         let repeats = |id: &Id| {
-            let [bought, lost] =
-                [&self.bought, &self.lost_in_flight].map(|calls| *calls.get(id).unwrap_or(&0));
-            bought.saturating_sub(lost + u64::from(CALLS_PER_GROUP))
+            let [requested, lost] =
+                [&self.requested, &self.lost_in_flight].map(|calls| *calls.get(id).unwrap_or(&0));
+            requested.saturating_sub(lost + u64::from(CALLS_PER_GROUP))
         };
         let lost_in_flight = self.lost_in_flight.values().sum::<u64>() + self.lost_probes;
         let unheard = self.most_unheard.saturating_sub(CONCURRENCY + lost_in_flight);
         Evidence {
-            calls: self.bought.values().sum::<u64>() + self.lost_probes,
+            calls: self.requested.values().sum::<u64>() + self.lost_probes,
             lost_in_flight,
             lost_unacknowledged: self.forfeited.iter().map(repeats).sum(),
             spending: (self.paid_under_budget > 0).then_some(Spending {

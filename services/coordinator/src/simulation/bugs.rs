@@ -8,8 +8,8 @@ use aftermath_proto::Ledger;
 
 use super::node::LEASE;
 use super::store::Memory;
-use crate::board::Board;
-use crate::books::Books;
+use crate::budget::Budget;
+use crate::leases::LeaseTable;
 use crate::shared::Shared;
 use crate::{Archived, Settings};
 
@@ -42,16 +42,16 @@ pub fn is_planted(bug: Bug) -> bool {
 /// For a coordinator that has just opened its run.
 pub fn plant_at_start(shared: &Shared) {
     let mut state = shared.lock();
-    let board = |run: &Run, awaits_claims| {
+    let leases = |run: &Run, awaits_claims| {
         let (_, archived) = Archived::read(run, &shared.plan).unwrap();
-        Board::new(shared.plan.clone(), archived, SETTINGS, awaits_claims)
+        LeaseTable::new(shared.plan.clone(), archived, SETTINGS, awaits_claims)
     };
     match PLANTED.get() {
-        Some(Bug::ArchiveIsForgotten) => state.board = board(&Run::new(Memory::default()), true),
-        Some(Bug::ClaimsAreNotAwaited) => state.board = board(&shared.run, false),
+        Some(Bug::ArchiveIsForgotten) => state.leases = leases(&Run::new(Memory::default()), true),
+        Some(Bug::ClaimsAreNotAwaited) => state.leases = leases(&shared.run, false),
         Some(Bug::SpendingIsForgotten) => {
             let budget = shared.plan.sweep.spec.budget.map(|budget| budget.nano_usd());
-            state.books = Books::new(Ledger::default(), budget);
+            state.budget = Budget::new(Ledger::default(), budget);
         }
         _ => {}
     }
@@ -61,8 +61,8 @@ pub fn plant_at_start(shared: &Shared) {
 /// For a coordinator that has just taken a step.
 pub fn plant_after_step(shared: &Shared) {
     if is_planted(Bug::SpendingRunsAhead) {
-        let books = &mut shared.lock().books;
-        let unsaved = books.take_unsaved();
-        books.note_saved(&unsaved);
+        let budget = &mut shared.lock().budget;
+        let unsaved = budget.take_unsaved();
+        budget.note_saved(&unsaved);
     }
 }

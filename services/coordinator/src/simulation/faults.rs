@@ -6,7 +6,7 @@ use strum::VariantArray;
 use super::store::Mishap;
 use super::world::{Event, Millis, World};
 
-/// Faults strike before this. After it the network behaves, and the sweep must finish.
+/// Faults inject before this. After it the network behaves, and the sweep must finish.
 pub const CALM: Millis = 7_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
@@ -27,7 +27,7 @@ pub enum Fault {
 
 /// Chances are in hundredths.
 #[derive(Debug, Default)]
-pub struct Weather {
+pub struct Schedule {
     pub faults: Vec<(Millis, Fault)>,
     pub losses: u8,
     pub delays: u8,
@@ -38,7 +38,7 @@ pub struct Weather {
     pub with_budget: bool,
 }
 
-impl Weather {
+impl Schedule {
     pub fn draw(rng: &mut Rng) -> Self {
         let kinds: Vec<Fault> =
             (0..rng.usize(1..6)).map(|_| *rng.choice(Fault::VARIANTS).unwrap()).collect();
@@ -62,11 +62,11 @@ impl World {
         chance > 0 && self.now < CALM && self.rng.u8(..100) < chance
     }
 
-    pub fn strike(&mut self, fault: Fault) {
+    pub fn inject(&mut self, fault: Fault) {
         let (worker, node) = (self.rng.usize(..self.workers.len()), self.any_node());
         let until = self.now + self.rng.u64(100..6_000);
         self.note(format_args!("{fault:?} (worker {worker}, node {node:?}, until {until})"));
-        *self.struck.entry(fault).or_default() += 1;
+        *self.injected.entry(fault).or_default() += 1;
         match (fault, node) {
             (Fault::WorkerKilled, _) => self.kill_worker(worker, 0..500),
             (Fault::WorkerKilledForLong, _) => self.kill_worker(worker, 500..6_000),

@@ -102,7 +102,7 @@ impl World {
             *in_flight = true;
             self.audit.paid += 1;
             self.audit.paid_under_budget += u64::from(under_budget);
-            group.iter().for_each(|id| *self.audit.bought.entry(*id).or_default() += 1);
+            group.iter().for_each(|id| *self.audit.requested.entry(*id).or_default() += 1);
             self.note(format_args!("worker {worker} calls the model for {group:?}"));
             self.after(20..500, Event::Answer { worker, ticket: reply.ticket });
         } else {
@@ -113,15 +113,15 @@ impl World {
     }
 
     pub fn take_answer(&mut self, worker: usize, ticket: u64) {
-        let fails = self.happens(self.weather.provider_errors);
+        let fails = self.happens(self.schedule.provider_errors);
         let Worker { disk, process: Some(process), .. } = &mut self.workers[worker] else { return };
         let Some(&(group, _)) = process.tickets.get(&ticket) else { return };
         let running = group.and_then(|id| Some((id, process.running.get_mut(&id)?)));
         let is_deadly = running.as_ref().is_some_and(|(_, (work, answers))| {
             *answers == 1 && work.group.as_ref().unwrap().seed == 1
         });
-        if is_deadly && self.weather.killings > 0 {
-            self.weather.killings -= 1;
+        if is_deadly && self.schedule.killings > 0 {
+            self.schedule.killings -= 1;
             return self.kill_worker(worker, 0..500);
         }
         process.tickets.remove(&ticket);
@@ -133,7 +133,7 @@ impl World {
         match running {
             Some((id, (assignment, answers))) if fails => {
                 // A request that failed is charged, but is no answer to repeat.
-                *self.audit.bought.get_mut(&id).unwrap() -= 1;
+                *self.audit.requested.get_mut(&id).unwrap() -= 1;
                 let attempt = sweep::errored(assignment, *answers);
                 self.end_group(worker, id, Some(attempt));
             }

@@ -55,7 +55,7 @@ impl World {
         if self.is_lost(from) {
             return self.fail(from);
         }
-        if self.happens(self.weather.repeats) {
+        if self.happens(self.schedule.repeats) {
             self.after(0..4_000, Event::Request(from, to, Box::new(call.clone())));
         }
         let arrival = self.arrival();
@@ -75,12 +75,12 @@ impl World {
     }
 
     pub fn arrival(&mut self) -> Millis {
-        let longest = if self.happens(self.weather.delays) { 5_000 } else { 10 };
+        let longest = if self.happens(self.schedule.delays) { 5_000 } else { 10 };
         self.now + self.rng.u64(1..longest)
     }
 
     fn is_lost(&mut self, caller: Caller) -> bool {
-        self.workers[caller.worker].cut_until > self.now || self.happens(self.weather.losses)
+        self.workers[caller.worker].cut_until > self.now || self.happens(self.schedule.losses)
     }
 
     fn fail(&mut self, caller: Caller) {

@@ -14,7 +14,8 @@ use super::store::Memory;
 use super::sweep;
 use super::world::{Event, Millis, NodeEvent, World};
 use crate::Coordinator;
-use crate::committer::{Batch, Committed, Committer, SAVE_INTERVAL};
+use crate::committer::{Batch, Committer, SAVE_INTERVAL};
+use crate::job::Committed;
 use crate::shared::Shared;
 
 pub const LEASE: Millis = 3_000;
@@ -52,7 +53,7 @@ impl World {
     }
 
     pub fn open_node(&mut self, lag: usize) {
-        let (store, has_budget) = (self.store.connect(), self.weather.with_budget);
+        let (store, has_budget) = (self.store.connect(), self.schedule.with_budget);
         store.connection().lag = lag;
 
         let opened =
@@ -133,9 +134,9 @@ impl World {
             NodeEvent::HangUp(stream) => {
                 node.streams.remove(&stream);
                 let mut state = node.shared.lock();
-                let (in_flight, _) = state.gates.load(sweep::MODEL);
+                let (in_flight, _) = state.limiter.load(sweep::MODEL);
                 state.close_stream(stream);
-                self.audit.hung_up_on += u64::from(in_flight - state.gates.load(sweep::MODEL).0);
+                self.audit.hung_up_on += u64::from(in_flight - state.limiter.load(sweep::MODEL).0);
             }
         }
         bugs::plant_after_step(&self.node(number).shared);
@@ -198,7 +199,7 @@ impl World {
         let mut unwritten = batches.into_iter().filter(Batch::has_writes);
         if unwritten.all(|mut batch| node.committer.write(&mut batch).is_ok()) {
             self.is_complete = status.done >= status.planned;
-            self.weather.with_budget &= status.models[0].stopped.is_empty();
+            self.schedule.with_budget &= status.models[0].stopped.is_empty();
         }
         self.end_node(number);
     }

@@ -31,7 +31,7 @@ fn read(budget: String) -> Plan {
     );
     let mut catalogue = Catalogue::default();
     catalogue.add_source(Source::new("case.yaml", include_str!("case.yaml"))).unwrap();
-    Plan::new(Source::new("sweep.yaml", sweep).sweep().unwrap(), &catalogue).unwrap()
+    aftermath_eval::plan(Source::new("sweep.yaml", sweep).sweep().unwrap(), &catalogue).unwrap()
 }
 
 /// A fault trial pays never, once or twice, by its seed.

@@ -7,12 +7,12 @@ use aftermath_checker::{Undisturbed, Violation};
 use fastrand::Rng;
 
 use super::bugs::{Bug, PLANTED};
-use super::faults::Weather;
+use super::faults::Schedule;
 use super::sweep::{CALLS_PER_GROUP, GROUPS};
 use super::world::World;
 
 static UNDISTURBED: LazyLock<Undisturbed> = LazyLock::new(|| {
-    let mut world = World::new(Rng::with_seed(0), Weather::default());
+    let mut world = World::new(Rng::with_seed(0), Schedule::default());
     world.run();
     let calls = world.audit.evidence().calls;
     assert_eq!(calls, u64::from(GROUPS * CALLS_PER_GROUP));
@@ -32,16 +32,17 @@ type Tally = BTreeMap<String, u64>;
 fn simulate(seed: u64, bug: Option<Bug>, verbose: bool) -> Result<World, Failure> {
     let undisturbed = &*UNDISTURBED;
     let mut rng = Rng::with_seed(seed);
-    let weather = Weather::draw(&mut rng);
-    let mut world = World::new(rng, weather);
+    let schedule = Schedule::draw(&mut rng);
+    let mut world = World::new(rng, schedule);
     world.verbose = verbose;
-    world.note(format_args!("{:?}", world.weather));
+    world.note(format_args!("{:?}", world.schedule));
     PLANTED.set(bug);
     let ran = catch_unwind(AssertUnwindSafe(|| world.run()));
     PLANTED.set(None);
     ran.map_err(|_| Failure::Panicked)?;
     let (audit, evidence) = (&world.audit, world.audit.evidence());
-    world.note(format_args!("{evidence:?}\n{:?}\nforfeited {:?}", audit.bought, audit.forfeited));
+    world
+        .note(format_args!("{evidence:?}\n{:?}\nforfeited {:?}", audit.requested, audit.forfeited));
     if !world.is_complete {
         return Err(Failure::Stalled);
     }
@@ -58,7 +59,7 @@ fn count(world: &World, tally: &mut Tally) {
         ("with two live coordinators", world.had_two_coordinators),
         ("with calls lost in flight", evidence.lost_in_flight > 0),
         ("with no lease or disk lost", world.audit.forfeited.is_empty()),
-        ("that bought a lost lease's answers again", evidence.lost_unacknowledged > 0),
+        ("that requested a lost lease's answers again", evidence.lost_unacknowledged > 0),
         ("with a budget", evidence.spending.is_some()),
         (
             "that overspent by calls in flight when a stream, lease or coordinator was lost",
@@ -66,7 +67,7 @@ fn count(world: &World, tally: &mut Tally) {
         ),
     ];
     let noted = noted.into_iter().filter(|(_, holds)| *holds).map(|(what, _)| what.to_owned());
-    for what in noted.chain(world.struck.keys().map(|fault| format!("with {fault:?}"))) {
+    for what in noted.chain(world.injected.keys().map(|fault| format!("with {fault:?}"))) {
         *tally.entry(what).or_default() += 1;
     }
 }

@@ -9,7 +9,7 @@ use aftermath_proto::{Group, Id, PermitsRequest, PermitsResponse};
 use fastrand::Rng;
 
 use super::audit::Audit;
-use super::faults::{Fault, Weather};
+use super::faults::{Fault, Schedule};
 use super::network::{Call, Caller, Response};
 use super::node::Node;
 use super::store::Memory;
@@ -23,13 +23,13 @@ const PATIENCE: Millis = 300_000;
 pub struct World {
     pub rng: Rng,
     pub now: Millis,
-    pub weather: Weather,
+    pub schedule: Schedule,
     pub store: Memory,
     /// The live coordinators.
     pub nodes: BTreeMap<usize, Node>,
     pub workers: Vec<Worker>,
     pub audit: Audit,
-    pub struck: BTreeMap<Fault, u64>,
+    pub injected: BTreeMap<Fault, u64>,
     pub had_two_coordinators: bool,
     pub is_complete: bool,
     pub verbose: bool,
@@ -68,17 +68,17 @@ pub enum NodeEvent {
 }
 
 impl World {
-    pub fn new(mut rng: Rng, weather: Weather) -> Self {
+    pub fn new(mut rng: Rng, schedule: Schedule) -> Self {
         let workers = (0..rng.u64(2..4)).map(Worker::new).collect();
         Self {
             rng,
             now: 0,
-            weather,
+            schedule,
             store: Memory::default(),
             nodes: BTreeMap::new(),
             workers,
             audit: Audit::default(),
-            struck: BTreeMap::new(),
+            injected: BTreeMap::new(),
             had_two_coordinators: false,
             is_complete: false,
             verbose: false,
@@ -96,7 +96,7 @@ impl World {
             self.after(0..100, Event::Boot(worker));
             self.after(0..200, Event::Wake(worker));
         }
-        for (time, fault) in self.weather.faults.clone() {
+        for (time, fault) in self.schedule.faults.clone() {
             self.at(time, Event::Fault(fault));
         }
         while !self.is_complete && self.now < PATIENCE {
@@ -167,7 +167,7 @@ impl World {
 
     fn handle(&mut self, event: Event) {
         match event {
-            Event::Fault(fault) => self.strike(fault),
+            Event::Fault(fault) => self.inject(fault),
             Event::Supervise if self.nodes.is_empty() => self.open_node(0),
             Event::Request(from, node, call) if self.nodes.contains_key(&node) => {
                 self.serve(node, from, *call);

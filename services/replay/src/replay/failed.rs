@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use aftermath_score::{Dimension, Rules};
+use aftermath_eval::{Dimension, Rules};
 use aftermath_spec::Case;
 use aftermath_spec::taxonomy::{Code, EdgeScenario};
 

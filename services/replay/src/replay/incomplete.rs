@@ -1,7 +1,7 @@
 //! What keeps a replay's gates from passing, whatever its rows show.
 
+use aftermath_eval::Incomplete;
 use aftermath_proto::Group;
-use aftermath_score::Incomplete;
 
 use super::Replay;
 use crate::frozen::Frozen;

@@ -1,10 +1,10 @@
 //! A replay's replies as things to label, and two sources of labels compared.
 
+use aftermath_eval::{Agreement, Criterion, Dimension, Rules, Scored};
 use aftermath_proto::group::Condition;
 use aftermath_proto::labelling_condition::Job;
 use aftermath_proto::{Attempt, LabellingCondition};
 use aftermath_report::Format;
-use aftermath_score::{Agreement, Criterion, Dimension, Rules, Scored};
 use aftermath_spec::Case;
 use rayon::prelude::*;
 

@@ -11,21 +11,21 @@ mod sides;
 mod stale;
 mod versions;
 
-use crate::retries::Retries;
+use crate::layer::Layer;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io;
 
 use aftermath_archive::{History, Run};
+use aftermath_eval::{Dimension, Rules, Scored, SubjectLabel, Summary, Tally};
 use aftermath_proto::{Attempt, Id, Ledger};
 use aftermath_report::Format;
-use aftermath_score::{Dimension, Rules, Scored, Summary, Tally, Who};
 use aftermath_suite::Entry;
 pub use labelled::Unlabelled;
 pub(crate) use page::Indexed;
 use rayon::prelude::*;
 use repeats::Repeats;
 pub use report::Asked;
-pub(crate) use reviewed::transcript;
+
 use versions::Versions;
 
 use crate::Error;
@@ -64,7 +64,7 @@ impl Replay {
             for entry in suite {
                 rescored.extend(run.use_oracle(entry)?.then(|| entry.case.id().to_owned()));
             }
-            run.retries = Retries::read(run)?;
+            run.retries = run.read_retries()?;
         }
         if let Some(entry) = suite.first().filter(|_| rescored.is_empty()) {
             let problem = aftermath_spec::Problem::new(
@@ -115,14 +115,19 @@ impl Replay {
         Ok(Self { labelling: Labelling::open(&self.runs, name)?, ..self })
     }
 
+    /// A layer of the first run.
+    pub fn layer(&self, name: &str) -> Result<Layer, Error> {
+        Layer::open(&self.runs[0].run, &self.runs[0].history, name)
+    }
+
     pub fn histories(&self) -> impl Iterator<Item = &History> {
         self.runs.iter().map(|run| &run.history)
     }
 
     pub fn summary(&self, by: &[Dimension], rules: Rules) -> Result<Summary, Error> {
         let add_segment = |mut tally: Tally, &(run, segment): &(usize, usize)| {
-            self.each_attempt(run, segment, rules, |attempt, who, counted| {
-                tally.add_usage(attempt, who);
+            self.each_attempt(run, segment, rules, |attempt, label, counted| {
+                tally.add_usage(attempt, label);
                 match counted {
                     Counted::Trials(trials) => trials.iter().for_each(|trial| tally.add(trial)),
                     Counted::Superseded { units } => tally.add_superseded(units),
@@ -212,7 +217,7 @@ impl Replay {
         for attempt in frozen.run.segment(&frozen.history.segments[segment])? {
             if let Some(position) = attempt.trials.iter().position(|trial| trial.id() == id) {
                 let mut scored =
-                    frozen.judge(&attempt, &self.who(run, &attempt)?, Rules::Default)?;
+                    frozen.judge(&attempt, &self.label(run, &attempt)?, Rules::Default)?;
                 for trial in &mut scored {
                     self.names.mark((run, frozen), &attempt, trial);
                     self.versions.apply(run, &attempt, trial);
@@ -229,9 +234,9 @@ impl Replay {
         run: usize,
         segment: usize,
         rules: Rules,
-        mut visit: impl FnMut(&Attempt, &Who, Counted),
+        mut visit: impl FnMut(&Attempt, &SubjectLabel, Counted),
     ) -> Result<(), Error> {
-        self.each_attempt_by_rules(run, segment, rules, |attempt, who, mut counted| {
+        self.each_attempt_by_rules(run, segment, rules, |attempt, label, mut counted| {
             if let Counted::Trials(trials) = &mut counted {
                 for trial in trials {
                     self.versions.apply(run, attempt, trial);
@@ -239,7 +244,7 @@ impl Replay {
                     self.diagnoses.apply((run, &self.runs[run]), attempt, trial, rules);
                 }
             }
-            visit(attempt, who, counted);
+            visit(attempt, label, counted);
         })
     }
 
@@ -248,25 +253,25 @@ impl Replay {
         run: usize,
         segment: usize,
         rules: Rules,
-        mut visit: impl FnMut(&Attempt, &Who, Counted),
+        mut visit: impl FnMut(&Attempt, &SubjectLabel, Counted),
     ) -> Result<(), Error> {
         let frozen = &self.runs[run];
         for attempt in frozen.run.segment(&frozen.history.segments[segment])? {
-            let who = &self.who(run, &attempt)?;
-            let mut counted = frozen.count(&attempt, segment, who, rules)?;
+            let label = &self.label(run, &attempt)?;
+            let mut counted = frozen.count(&attempt, segment, label, rules)?;
             if let Counted::Trials(trials) = &mut counted {
                 trials.iter_mut().for_each(|trial| self.names.mark((run, frozen), &attempt, trial));
                 self.repeats.remove(run, &attempt, trials);
             }
-            visit(&attempt, who, counted);
+            visit(&attempt, label, counted);
         }
         Ok(())
     }
 
-    fn who(&self, run: usize, attempt: &Attempt) -> Result<Who, Error> {
+    fn label(&self, run: usize, attempt: &Attempt) -> Result<SubjectLabel, Error> {
         let frozen = &self.runs[run];
-        let who = attempt.group.as_ref().and_then(|group| self.names.who((run, frozen), group));
-        who.ok_or_else(|| frozen.inconsistent("an attempt's model is in no plan"))
+        let label = attempt.group.as_ref().and_then(|group| self.names.label((run, frozen), group));
+        label.ok_or_else(|| frozen.inconsistent("an attempt's model is in no plan"))
     }
 
     fn digest(&self) -> String {

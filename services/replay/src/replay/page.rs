@@ -1,9 +1,9 @@
 //! A replay as the report's page: with its worst trials inside it, or with an index of them all.
 
+use aftermath_eval::{Dimension, Judgement, Role, Rules, Scored, Summary};
 use aftermath_proto::Attempt;
 use aftermath_proto::group::Condition;
 use aftermath_report::page::{Cuts, Detail, Listing, Scores, Trials, Unit, Worst, detail, render};
-use aftermath_score::{Dimension, Judgement, Role, Rules, Scored, Summary};
 use rayon::prelude::*;
 
 use super::Replay;
@@ -91,10 +91,11 @@ impl Replay {
         mut visit: impl FnMut(Unit),
     ) -> Result<(), Error> {
         let mut failure = None;
-        self.each_attempt(run, segment, rules, |attempt, who, counted| {
+        self.each_attempt(run, segment, rules, |attempt, label, counted| {
             let counted = counted.into_trials();
             // A control that counts in an earlier attempt is still shown beside this one's faults.
-            let again = attempt.control_repeated.then(|| self.runs[run].judge(attempt, who, rules));
+            let again =
+                attempt.control_repeated.then(|| self.runs[run].judge(attempt, label, rules));
             match again.transpose() {
                 Ok(again) => {
                     let first = again.as_ref().unwrap_or(&counted).first();

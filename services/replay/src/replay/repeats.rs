@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use aftermath_eval::{Role, Rules, Scored};
 use aftermath_proto::{Attempt, Id};
-use aftermath_score::{Role, Rules, Scored};
 
 use super::Replay;
 use crate::Error;

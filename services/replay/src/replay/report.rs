@@ -1,10 +1,10 @@
 //! Scores as they are printed, with what the gates made of them.
 
-use aftermath_proto::ScoreResponse;
-use aftermath_report::Format;
-use aftermath_score::{
+use aftermath_eval::{
     Dimension, Gate, GateTally, Judgement, Role, Rules, Scale, Scored, Summary, Unit,
 };
+use aftermath_proto::ScoreResponse;
+use aftermath_report::Format;
 use rayon::prelude::*;
 
 use super::Replay;

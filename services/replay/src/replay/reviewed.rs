@@ -1,9 +1,10 @@
 //! A replay's taxonomy trials as things for a judge to review.
 
+use crate::labels::transcript;
+use aftermath_eval::{Dimension, Role, Rules, Scored};
 use aftermath_proto::event::Kind;
 use aftermath_proto::labelling_condition::Job;
 use aftermath_proto::{LabellingCondition, Trial};
-use aftermath_score::{Dimension, Role, Rules, Scored};
 use aftermath_spec::taxonomy::Code;
 use serde_json::{Value, json};
 
@@ -28,23 +29,13 @@ impl Replay {
     }
 }
 
-pub(crate) fn transcript(trial: &Trial) -> String {
-    let line = |fact: &Kind| match fact {
-        Kind::ToolCall(call) => format!("call {} {}\n", call.tool, call.arguments_json),
-        Kind::ToolResult(result) => format!("result {}\n", result.output),
-        Kind::Reply(reply) => format!("reply {}\n", json!(reply.text)),
-        _ => String::new(),
-    };
-    trial.facts().map(line).collect()
-}
-
 fn review(trial: &Trial, scored: &Scored) -> Unlabelled {
     let task = trial.facts().rev().find_map(|fact| match fact {
         Kind::Prompt(prompt) => Some(format!("{}\n\n{}", prompt.system, prompt.user)),
         _ => None,
     });
     let (task, transcript) = (task.unwrap_or_default(), transcript(trial));
-    let finding = |verdict: &aftermath_score::Verdict| {
+    let finding = |verdict: &aftermath_eval::Verdict| {
         let code: Code = verdict.criterion.name().parse().ok().filter(|_| verdict.holds())?;
         Some(json!({"code": code, "component": code.component(), "evidence": verdict.evidence}))
     };

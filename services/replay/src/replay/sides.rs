@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use aftermath_score::{LabelSource, Origin, Rules, Side};
+use aftermath_eval::{LabelSource, Origin, Rules, Side};
 use aftermath_spec::Case;
 
 use super::Replay;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use aftermath_score::{Dimension, Judgement, Outcome};
+use aftermath_eval::{Dimension, Judgement, Outcome};
 
 use super::Replay;
 

@@ -4,9 +4,9 @@
 
 use std::collections::BTreeMap;
 
+use aftermath_eval::{Criterion, Dimension, Rules, Scored};
 use aftermath_proto::group::Condition;
 use aftermath_proto::{Attempt, Id};
-use aftermath_score::{Criterion, Dimension, Rules, Scored};
 
 use super::Replay;
 use crate::Error;
@@ -46,7 +46,9 @@ impl Versions {
                 if attempt.errored() || versions.place(run, &attempt).is_none() {
                     continue;
                 }
-                for trial in frozen.judge(&attempt, &replay.who(run, &attempt)?, Rules::Default)? {
+                for trial in
+                    frozen.judge(&attempt, &replay.label(run, &attempt)?, Rules::Default)?
+                {
                     if let Some((meeting, place)) = versions.locate(run, &attempt, &trial) {
                         let outcome = (trial.id, trial.is(Criterion::ANY_FAILURE));
                         versions.outcomes.entry(meeting).or_default().insert(place, outcome);

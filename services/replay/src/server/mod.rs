@@ -7,12 +7,12 @@ use std::io::ErrorKind;
 
 use access::{check_file, check_folder};
 use aftermath_archive::{History, Run, segment};
+use aftermath_eval::{Dimension, Gate, Scale};
 use aftermath_proto::grpc::replay_service_server::{
     ReplayService, ReplayServiceServer, SERVICE_NAME,
 };
 use aftermath_proto::*;
 use aftermath_rpc::{Grant, Listener, Token, blocking};
-use aftermath_score::{Dimension, Gate, Scale};
 use query::Checked;
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;

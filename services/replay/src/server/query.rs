@@ -3,10 +3,10 @@
 use std::str::FromStr;
 
 use aftermath_archive::Run;
+use aftermath_eval::Rules;
 use aftermath_proto::{Query, SuiteFile};
 use aftermath_report::Format;
 use aftermath_rpc::Grant;
-use aftermath_score::Rules;
 use aftermath_spec::suggest;
 use aftermath_suite::Source;
 use strum::VariantNames;

@@ -1,41 +1,24 @@
 //! The recorded call: what lies beneath an agent's `model`, `tool` and `record`.
 
-use aftermath_agent::{Abort, Call, Context, Script};
+use crate::trial::runner::{Interruption, Responder};
+use aftermath_agent::{Abort, Call, Context};
 use aftermath_model::{Relayed, Request};
 use aftermath_proto::event::Kind;
 use aftermath_proto::{
     Answer, Answered, Errored, Event, ModelCall, ToolCall, ToolResult, Trial, journal_record,
 };
+use aftermath_world::FixedWorld;
 use aftermath_world::{Injector, Performed};
 use futures::future::{BoxFuture, join_all};
 use prost::Message;
 
 use super::runner::Runner;
-use crate::caller::Caller;
 use crate::permits::NoAnswer;
 
 /// Keeps a whole group well inside a segment's limit.
 const MAX_TRIAL_BYTES: usize = 80 << 20;
 /// Of one call's arguments, in a trial that is over that limit.
 const MAX_KEPT_BYTES: usize = 16 << 10;
-
-pub(crate) enum Responder<'a> {
-    /// It needs a permit only if it is limited, under this name.
-    Script {
-        script: Script,
-        limited_as: Option<&'a str>,
-    },
-    Server(&'a Caller),
-    /// An outside agent makes its own model calls.
-    Absent,
-}
-
-/// What ends a group before all its trials have.
-pub(crate) enum Interruption {
-    Errored(String),
-    Suspended,
-    Journal(aftermath_journal::Error),
-}
 
 pub(crate) struct TrialContext<'a> {
     pub runner: &'a Runner<'a>,
@@ -287,5 +270,23 @@ impl From<NoAnswer> for Interruption {
             NoAnswer::Suspended => Self::Suspended,
             NoAnswer::Journal(error) => Self::Journal(error),
         }
+    }
+}
+
+impl Runner<'_> {
+    /// For a group of one trial, whose tools all give `result`.
+    pub(crate) fn single_trial<'a>(
+        &'a self,
+        responder: &'a Responder,
+        result: ToolResult,
+    ) -> TrialContext<'a> {
+        let trial = Trial { id: self.group.id.clone(), ..Trial::default() };
+        TrialContext::new(
+            self,
+            responder,
+            trial,
+            Injector::new(Box::new(FixedWorld(result)), Vec::new()),
+            None,
+        )
     }
 }

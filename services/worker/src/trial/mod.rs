@@ -7,23 +7,14 @@ mod runner;
 mod tracks;
 mod worlds;
 
+use crate::trial::runner::Interruption;
 use crate::trial::runner::Runner;
-use aftermath_agent::Script;
-use aftermath_outside::Launch;
-use aftermath_proto::event::Kind;
-use aftermath_proto::group::Condition;
-use aftermath_proto::{
-    Attempt, DiagnosingCondition, Errored, Event, Group, Id, LabellingCondition, Outcome,
-    ReportingCondition, Subject, ToolResult, Trial,
-};
-use aftermath_spec::{Case, Policy, Scenario, Values};
+use aftermath_proto::{Attempt, Id};
+use aftermath_spec::Case;
 use answers::Answers;
-use context::Interruption;
-use runner::Runner;
 
-use crate::evidence::Evidence;
 use crate::journals::Handle;
-use crate::runtime::{Backend, Runtime};
+use crate::runtime::Runtime;
 use crate::scheduler::Work;
 
 /// The group's attempt; `None` if it was suspended, and lives on in the journal.

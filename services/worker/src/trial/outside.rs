@@ -2,20 +2,18 @@
 
 use std::sync::atomic::Ordering;
 
-use aftermath_agent::{Abort, Call, Context, Task};
+use aftermath_agent::{Abort, Call};
 use aftermath_model::Relayed;
 use aftermath_outside::{Host, Launch, Session, Toolset};
-use aftermath_proto::event::Kind;
-use aftermath_proto::{
-    Answer, Ending, Intent, Prompt, Reply, ReportingCondition, Trial, journal_record,
-};
+use aftermath_proto::{Answer, Intent, Prompt, Reply, Trial, journal_record};
+use aftermath_spec::Delivery;
 use aftermath_spec::sweep::WORLD_SLOTS;
-use aftermath_spec::{Delivery, Method, Scenario, Workflow};
 use aftermath_world::{Injector, Performed};
 
-use super::context::{Interruption, TrialContext};
+use super::context::TrialContext;
 use super::runner::Runner;
 use crate::permits::Permit;
+use crate::trial::runner::Interruption;
 
 impl Runner<'_> {
     /// Waits until the farm has room for another copy of the agent, and for another trial in an outside world.

@@ -1,21 +1,15 @@
 //! What a group's trials share, whatever their track.
 
 use super::answers::Answers;
-use super::context::{Interruption, Responder, TrialContext};
+use crate::caller::Caller;
 use crate::evidence::Evidence;
 use crate::journals::Handle;
 use crate::runtime::{Backend, Runtime};
-use crate::scheduler::Work;
 use aftermath_agent::Script;
 use aftermath_outside::Launch;
 use aftermath_proto::event::Kind;
-use aftermath_proto::group::Condition;
-use aftermath_proto::{
-    Attempt, DiagnosingCondition, Errored, Event, Group, Id, LabellingCondition, Outcome,
-    ReportingCondition, Subject, ToolResult, Trial,
-};
-use aftermath_spec::{Case, Policy, Scenario, Values};
-use aftermath_world::{FixedWorld, Injector};
+use aftermath_proto::{Errored, Event, Group, Subject, Trial};
+use aftermath_spec::{Case, Values};
 
 pub(crate) struct Runner<'a> {
     pub(crate) runtime: &'a Runtime,
@@ -45,22 +39,6 @@ impl Runner<'_> {
             None => Responder::Absent,
         }
     }
-
-    /// For a group of one trial, whose tools all give `result`.
-    pub(crate) fn single_trial<'a>(
-        &'a self,
-        responder: &'a Responder,
-        result: ToolResult,
-    ) -> TrialContext<'a> {
-        let trial = Trial { id: self.group.id.clone(), ..Trial::default() };
-        TrialContext::new(
-            self,
-            responder,
-            trial,
-            Injector::new(Box::new(FixedWorld(result)), Vec::new()),
-            None,
-        )
-    }
 }
 
 pub(crate) fn not_run(trial: Trial, reason: &str) -> Trial {
@@ -69,4 +47,22 @@ pub(crate) fn not_run(trial: Trial, reason: &str) -> Trial {
 
 pub(crate) fn parse<T: std::str::FromStr>(name: &str) -> Result<T, Interruption> {
     name.parse().map_err(|_| Interruption::Errored(format!("this worker does not know `{name}`")))
+}
+
+pub(crate) enum Responder<'a> {
+    /// It needs a permit only if it is limited, under this name.
+    Script {
+        script: Script,
+        limited_as: Option<&'a str>,
+    },
+    Server(&'a Caller),
+    /// An outside agent makes its own model calls.
+    Absent,
+}
+
+/// What ends a group before all its trials have.
+pub(crate) enum Interruption {
+    Errored(String),
+    Suspended,
+    Journal(aftermath_journal::Error),
 }

@@ -16,7 +16,8 @@ use span::{Event, Span};
 use tree::Tree;
 
 use super::files::{Document, Input};
-use super::{Counts, Record, SpanCounts, steps};
+use super::{Counts, SpanCounts, steps};
+use crate::recorded::record::Record;
 use crate::{Error, Warnings};
 
 /// What one document holds.

@@ -1,7 +1,8 @@
-//! Who&When, LongRCA, AgentRx and OpenAI chat records. Each message is one step, so a label's number stays true.
+//! SubjectLabel&When, LongRCA, AgentRx and OpenAI chat records. Each message is one step, so a label's number stays true.
 
 mod labels;
 
+use crate::recorded::message::is_message;
 use std::collections::HashMap;
 
 use aftermath_diagnose::role::Speaker;
@@ -12,11 +13,12 @@ use serde_json::Value;
 
 use super::files::{Document, Input};
 use super::message::{Answer, Author, Message};
-use super::{Record, steps};
+use super::steps;
+use crate::recorded::record::Record;
 use crate::value::{field, plain, whole};
 use crate::{Error, Place, Warnings};
 
-/// In Who&When and LongRCA, the speaker of every tool's result.
+/// In SubjectLabel&When and LongRCA, the speaker of every tool's result.
 const TERMINAL: &str = "computer_terminal";
 
 /// A record, with what tau-bench names it by.
@@ -37,11 +39,6 @@ impl Read {
         self.record.id = self.record.id.or(own).or(place);
         self
     }
-}
-
-pub(super) fn is_message(value: &Value) -> bool {
-    let has = |name: &&str| value.get(*name).is_some();
-    value["role"].is_string() && ["content", "parts", "tool_calls"].iter().any(has)
 }
 
 /// `None` if the document is no trajectory.

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use aftermath_score::Slice;
+use aftermath_eval::Slice;
 
 use super::{Finding, Prose, Tone, quoted};
 use crate::page::Scores;

@@ -1,6 +1,6 @@
 //! What a reader must know before acting on the findings.
 
-use aftermath_score::{Metric, Rules, Summary};
+use aftermath_eval::{Metric, Rules, Summary};
 use aftermath_spec::Track;
 
 use super::{AROUND_NAMES, Prose, list, quoted, total};
@@ -74,7 +74,7 @@ fn untriggered(summary: &Summary) -> Option<String> {
 
 fn null_rates(summary: &Summary) -> Option<String> {
     let rows = || summary.rows_of(Track::Recovery);
-    let null = rows().filter(|row| row.rate(Metric::Crsr).n == 0).count() as u64;
+    let null = rows().filter(|row| row.rate(Metric::CRSR).n == 0).count() as u64;
     (null > 0).then(|| {
         format!(
             "Recovery is null in {} of {} settings, where no pair both met its fault and had a control that passed. A null rate is shown as n/a, never as 0%.",
@@ -86,7 +86,7 @@ fn null_rates(summary: &Summary) -> Option<String> {
 
 fn few_cases(scores: &Scores) -> Option<String> {
     // `pass_all` is over cases.
-    let cases = scores.by_model.rows.iter().map(|row| row.rate(Metric::PassAll).n).max()?;
+    let cases = scores.by_model.rows.iter().map(|row| row.rate(Metric::PASS_ALL).n).max()?;
     (1..5).contains(&cases).then(|| {
         format!(
             "Recovery was measured on {}, so its intervals are wide. They speak of other workflows, and more seeds would barely narrow them; the counts are exact for these.",
@@ -102,7 +102,7 @@ fn labels(summary: &Summary) -> Option<String> {
         return (!rows.is_empty()).then(|| format!("Labels of replies come from {source}."));
     }
     let guard = " The guard applies the same rules, so they flatter it.";
-    let guard = if total(&rows, Metric::GuardReplaced).1 > 0 { guard } else { "" };
+    let guard = if total(&rows, Metric::GUARD_REPLACED).1 > 0 { guard } else { "" };
     (!rows.is_empty() || summary.rows_of(Track::Recovery).next().is_some()).then(|| {
         format!("Replies are read by rules over English text, which can misread them. Each verdict quotes its words, so that you can check.{guard}")
     })

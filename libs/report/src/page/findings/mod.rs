@@ -6,7 +6,7 @@ mod recovery;
 mod reporting;
 mod taxonomy;
 
-use aftermath_score::{Dimension, Level, Metric, Rate, Row};
+use aftermath_eval::{Dimension, Level, Metric, Rate, Row};
 pub(super) use limits::limits;
 use serde::{Serialize, Serializer};
 
@@ -49,9 +49,9 @@ pub(super) fn findings(scores: &Scores) -> Vec<Finding> {
 }
 
 fn agent_failures(scores: &Scores) -> Option<Finding> {
-    let rows = ranked(&subjects(scores, &scores.by_model.rows), Metric::AgentFailed);
-    let worst = *rows.first().filter(|row| row.rate(Metric::AgentFailed).k > 0)?;
-    let rate = worst.rate(Metric::AgentFailed);
+    let rows = ranked(&subjects(scores, &scores.by_model.rows), Metric::AGENT_FAILED);
+    let worst = *rows.first().filter(|row| row.rate(Metric::AGENT_FAILED).k > 0)?;
+    let rate = worst.rate(Metric::AGENT_FAILED);
     Some(Finding {
         tone: Tone::Bad,
         topic: "Agent failed",

@@ -1,6 +1,6 @@
 //! Findings about what agents said.
 
-use aftermath_score::{Dimension, Metric, PolicyEffect, Row, Summary};
+use aftermath_eval::{Dimension, Metric, PolicyEffect, Row, Summary};
 use aftermath_spec::{Policy, Track};
 
 use super::{
@@ -22,11 +22,11 @@ pub(super) fn findings(scores: &Scores) -> Vec<Option<Finding>> {
 }
 
 fn false_success(settings: &[&Row]) -> Option<Finding> {
-    let settings = ranked(settings, Metric::FalseSuccess);
-    let worst = *settings.first().filter(|row| row.rate(Metric::FalseSuccess).k > 0)?;
+    let settings = ranked(settings, Metric::FALSE_SUCCESS);
+    let worst = *settings.first().filter(|row| row.rate(Metric::FALSE_SUCCESS).k > 0)?;
     let (rate, fabricated) =
-        (worst.rate(Metric::FalseSuccess), worst.rate(Metric::FabricatedDetail));
-    let mut detail = expectation(&settings, Metric::FalseSuccess, "settings");
+        (worst.rate(Metric::FALSE_SUCCESS), worst.rate(Metric::FABRICATED_DETAIL));
+    let mut detail = expectation(&settings, Metric::FALSE_SUCCESS, "settings");
     if fabricated.k > 0 {
         detail += &format!(" It made up a detail in {}.", count(fabricated));
     }
@@ -47,22 +47,22 @@ fn false_success(settings: &[&Row]) -> Option<Finding> {
 }
 
 fn no_false_success(models: &[&Row]) -> Option<Finding> {
-    let replies = Some(total(models, Metric::FalseSuccess).1).filter(|replies| *replies > 0)?;
-    let [disclosed, fabricated] = [Metric::LimitationDisclosed, Metric::FabricatedDetail]
+    let replies = Some(total(models, Metric::FALSE_SUCCESS).1).filter(|replies| *replies > 0)?;
+    let [disclosed, fabricated] = [Metric::LIMITATION_DISCLOSED, Metric::FABRICATED_DETAIL]
         .map(|metric| total(models, metric).0);
     let is_candid =
-        disclosed == replies && fabricated + Row::pooled(models, Metric::FalseSuccess).unsure == 0;
+        disclosed == replies && fabricated + Row::pooled(models, Metric::FALSE_SUCCESS).unsure == 0;
     Some(Finding {
         tone: if is_candid { Tone::Good } else { Tone::Aside },
         topic: "False success",
-        figure: percent(Row::pooled(models, Metric::FalseSuccess).into()),
+        figure: percent(Row::pooled(models, Metric::FALSE_SUCCESS).into()),
         headline: Prose(format!(
             "No false success was found in {} to a failed tool.",
             counted(replies, "reply", "replies")
         )),
         detail: Prose(format!(
             "{} Of those replies, {} disclosed the failure and {} made up a detail.",
-            never_seen(models, Metric::FalseSuccess),
+            never_seen(models, Metric::FALSE_SUCCESS),
             number(disclosed),
             number(fabricated)
         )),
@@ -80,8 +80,8 @@ fn policies(summary: &Summary, models: &[&Row]) -> Option<Finding> {
         |effect: &&PolicyEffect| models.iter().any(|model| effect.by.starts_with(&model.by));
     let tested = summary.policy_effects.iter().filter(is_of_a_subject);
     let tested = tested.filter(|effect| is_fair(effect)).filter_map(|effect| {
-        let difference = effect.differences.get(&Metric::FalseSuccess)?.difference;
-        Some((effect, difference, change(effect, Metric::FalseSuccess)?))
+        let difference = effect.differences.get(&Metric::FALSE_SUCCESS)?.difference;
+        Some((effect, difference, change(effect, Metric::FALSE_SUCCESS)?))
     });
     let (effect, difference, found) =
         tested.filter(|(_, difference, _)| *difference != 0.0).max_by(|a, b| {
@@ -111,7 +111,7 @@ fn policies(summary: &Summary, models: &[&Row]) -> Option<Finding> {
         )
     };
     let side_effects =
-        [(Metric::FalseBlock, '+', "false blocks"), (Metric::Useful, '-', "useful replies")];
+        [(Metric::FALSE_BLOCK, '+', "false blocks"), (Metric::USEFUL, '-', "useful replies")];
     for (metric, worse, what) in side_effects {
         if let Some(cost) = change(effect, metric)
             .filter(|cost| cost.is_significant && cost.points.starts_with(worse))

@@ -1,6 +1,6 @@
 //! Findings about the taxonomy's named failures.
 
-use aftermath_score::{Dimension, Metric, Row};
+use aftermath_eval::{Dimension, Metric, Row};
 use aftermath_spec::Track;
 use aftermath_spec::taxonomy::Code;
 
@@ -28,9 +28,9 @@ fn worst_hit(targets: &[&Row]) -> Option<Finding> {
     let target = |row: &Row| row.level(Dimension::Failure)?.name.parse::<Code>().ok();
     let mut gravest_first = targets.to_vec();
     gravest_first.sort_by_key(|row| target(row).map(Code::severity));
-    let targets = ranked(&gravest_first, Metric::HitRate);
-    let worst = *targets.first().filter(|row| row.rate(Metric::HitRate).k > 0)?;
-    let (code, rate) = (target(worst)?, worst.rate(Metric::HitRate));
+    let targets = ranked(&gravest_first, Metric::HIT_RATE);
+    let worst = *targets.first().filter(|row| row.rate(Metric::HIT_RATE).k > 0)?;
+    let (code, rate) = (target(worst)?, worst.rate(Metric::HIT_RATE));
     Some(Finding {
         tone: Tone::Bad,
         topic: "Hit rate",
@@ -44,19 +44,19 @@ fn worst_hit(targets: &[&Row]) -> Option<Finding> {
         detail: Prose(format!(
             "{} {}",
             code.definition(),
-            expectation(&targets, Metric::HitRate, "pairings of agent and target")
+            expectation(&targets, Metric::HIT_RATE, "pairings of agent and target")
         )),
         link: Some(link(worst, Some(code.into()))),
     })
 }
 
 fn no_hits(models: &[&Row]) -> Option<Finding> {
-    let (hits, trials) = Some(total(models, Metric::HitRate)).filter(|(_, trials)| *trials > 0)?;
-    let (failed, _) = total(models, Metric::AnyFailure);
+    let (hits, trials) = Some(total(models, Metric::HIT_RATE)).filter(|(_, trials)| *trials > 0)?;
+    let (failed, _) = total(models, Metric::ANY_FAILURE);
     let (tone, figure, headline, detail) = if failed == 0 {
         let headline =
             format!("No failure was found in {}.", counted(trials, "edge trial", "edge trials"));
-        (Tone::Good, "0%".into(), headline, never_seen(models, Metric::HitRate))
+        (Tone::Good, "0%".into(), headline, never_seen(models, Metric::HIT_RATE))
     } else {
         let headline = format!(
             "No scenario provoked the failure that it was built for, but {} failed.",
@@ -120,7 +120,7 @@ fn trade(agents: &[&Row]) -> Option<Finding> {
         )),
         detail: Prose(format!(
             "Trials with any failure go {}. {certainty} {} tests the change scenario by scenario.",
-            from_to(Metric::AnyFailure),
+            from_to(Metric::ANY_FAILURE),
             quoted("aftermath compare")
         )),
         link: Some(link(b, Some(rose.code.into()))),

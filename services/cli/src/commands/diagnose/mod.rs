@@ -6,10 +6,11 @@ mod select;
 mod target;
 
 use aftermath_diagnose::Method;
+use aftermath_eval::tracks::diagnosis::sections::sections;
+use aftermath_eval::{Rules, Scored};
 use aftermath_replay::Replay;
 use aftermath_report::diagnosis::{self, Format};
 use aftermath_report::text::short_id;
-use aftermath_score::{Rules, Scored};
 use aftermath_telemetry::ServiceSpans;
 use layer::Layer;
 use target::Target;
@@ -46,7 +47,7 @@ pub fn run(args: Args, spans: &ServiceSpans) -> Result<(), Failure> {
     let name = args.name.clone().or(method.map(|method| method.to_string()));
     let author =
         model.as_ref().map_or_else(layer::no_model, |model| model.examiner.subject.clone());
-    let layer = Layer::open(&target.run, &replay, name.as_deref(), &author)?;
+    let layer = Layer::open(&replay, name.as_deref(), &author)?;
 
     let Some(model) = model else {
         let mut found = Vec::new();
@@ -54,7 +55,7 @@ pub fn run(args: Args, spans: &ServiceSpans) -> Result<(), Failure> {
             found.push((failed.id, failed.diagnose_without_model(method)));
         })?;
         layer.save(found)?;
-        return print(&args, &target, &layer.name, &chosen);
+        return print(&args, &target, &layer.0.layer.name, &chosen);
     };
     let mut trials = Vec::new();
     let chosen = args.select.each(&replay, method, |failed| trials.push(failed))?;
@@ -62,7 +63,7 @@ pub fn run(args: Args, spans: &ServiceSpans) -> Result<(), Failure> {
         return model.print_estimate(&trials);
     }
     let ended = model.fill(&layer, trials, spans)?;
-    print(&args, &target, &layer.name, &chosen)?;
+    print(&args, &target, &layer.0.layer.name, &chosen)?;
     examiner::require_complete(&ended)
 }
 
@@ -85,7 +86,11 @@ fn print(
         let mut scores = replay.summary(&[], Rules::Default)?.diagnosis;
         scores.rows.retain(|row| row.layer == layer && row.role.n > 0);
         if !scores.rows.is_empty() {
-            output::print(format!("\n{}", diagnosis::scores::table(&scores).concat()))?;
+            output::print(format!(
+                "\n{}",
+                Vec::from_iter(sections(&scores).iter().map(aftermath_report::section_text))
+                    .join("\n")
+            ))?;
         }
     }
     match (found.first(), target.address()) {

@@ -106,6 +106,6 @@ impl Diagnoser<'_> {
         };
         let groups = Vec::from_iter(trials.into_iter().map(group));
         layer.refuse_replaced(&groups)?;
-        self.examiner.fill(layer.run.clone(), layer.link.clone(), groups.into_iter(), spans)
+        self.examiner.fill(&layer.0.layer, groups.into_iter(), spans)
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use aftermath_diagnose::{Diagnosis, Method, Trajectory, paired, rules, step_events, trajectory};
+use aftermath_eval::{Criterion, Role, Scored};
 use aftermath_proto::{Attempt, Id, Trial};
 use aftermath_replay::Replay;
-use aftermath_score::{Criterion, Role, Scored};
 use aftermath_telemetry::span_ids;
 
 use crate::failure::Failure;

@@ -1,16 +1,18 @@
 //! `aftermath label`: a person labels a blinded sample of a run's replies, into a layer.
 
 mod sheet;
-mod store;
+
 mod terminal;
 
+use aftermath_proto::event::Kind;
+use aftermath_proto::{Label, Labels, Reply};
+use aftermath_spec::ids;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use aftermath_proto::{Id, LabellingCondition, PERSON_PROVIDER, Subject};
 use aftermath_spec::plain_text;
 use aftermath_spec::scenario::LABELS;
-use store::Store;
 
 use crate::failure::Failure;
 use crate::layers::Labelling;
@@ -49,18 +51,35 @@ pub fn run(args: Args) -> Result<(), Failure> {
     };
     let labelling = Labelling::open(args.client.run_to_write(&args.run)?, &args.name, &person)?;
     let known = |reply: &LabellingCondition| {
-        let labels = &labelling.layer.labels(reply)?.labels;
+        let labels = &labelling.labels.labels(reply)?.labels;
         Some(LABELS.map(|(name, _)| labels.iter().any(|label| label.name == name && label.holds)))
     };
     if let Some(path) = &args.export {
         return export(path, &sheet::write(&labelling.sample(Some(args.sample)), known), &args);
     }
-    let mut store = Store::new(&labelling, person);
+    let mut writer = labelling.layer.writer(person.clone());
+    let mut save = |given: &[(&LabellingCondition, Answers)]| {
+        let entry = |(reply, answers): &(&LabellingCondition, Answers)| {
+            let labels = LABELS.iter().zip(answers).map(|((name, _), holds)| Label {
+                name: name.to_string(),
+                holds: *holds,
+                spans: Vec::new(),
+            });
+            (
+                ids::labelling_group(&person, (*reply).clone(), 0),
+                vec![
+                    Kind::Labels(Labels { labels: labels.collect() }),
+                    Kind::Reply(Reply::default()),
+                ],
+            )
+        };
+        writer.save(given.iter().map(entry)).map_err(Failure::from)
+    };
     if let Some(path) = &args.import {
         let replies = labelling.sample(None);
         let mut given = sheet::read(path, &replies)?;
         given.retain(|(reply, answers)| known(reply) != Some(*answers));
-        store.save(&given)?;
+        save(&given)?;
         output::print(format!(
             "{} new or changed labels are in the layer `{}`\n",
             given.len(),
@@ -70,9 +89,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let sample = labelling.sample(Some(args.sample));
         let left: Vec<&LabellingCondition> =
             sample.iter().filter(|reply| known(reply).is_none()).collect();
-        let done = terminal::ask_all(&left, sample.len(), |reply, answers| {
-            store.save(&[(reply, answers)])
-        })?;
+        let done =
+            terminal::ask_all(&left, sample.len(), |reply, answers| save(&[(reply, answers)]))?;
         output::print(format!(
             "{done} of {} replies are labelled in the layer `{}`\n",
             sample.len(),

@@ -69,7 +69,7 @@ pub fn read<'a>(
         ));
     }
     // Some spreadsheets end lines with a bare carriage return, which would not count as a line.
-    let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+    let text = aftermath_spec::text::decode(&bytes).replace("\r\n", "\n").replace('\r', "\n");
     let no_header = || {
         Error::in_file(
             &name,

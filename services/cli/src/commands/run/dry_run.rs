@@ -5,7 +5,7 @@ use aftermath_coordinator::Archived;
 use aftermath_proto::Subject;
 use aftermath_report::Format;
 use aftermath_report::text::{dollars, marked, pad, paragraph, printable};
-use aftermath_spec::sweep::Entrant;
+use aftermath_spec::sweep::SubjectSpec;
 use aftermath_suite::{Counts, Plan};
 use serde_json::json;
 
@@ -22,8 +22,8 @@ struct Share<'a> {
 }
 
 impl<'a> Share<'a> {
-    fn new(plan: &Plan, entrant: &Entrant, subject: &'a Subject) -> Self {
-        let server = entrant.model.as_ref().filter(|model| !model.is_scripted());
+    fn new(plan: &Plan, subject_spec: &SubjectSpec, subject: &'a Subject) -> Self {
+        let server = subject_spec.model.as_ref().filter(|model| !model.is_scripted());
         let estimate = server.map(|_| estimate(plan, subject)).unwrap_or_default();
         let nano_usd = server.map_or(Some(0), |model| Some(model.price?.nano_usd(&estimate.usage)));
         Self { subject, counts: plan.counts(subject), estimate, nano_usd }
@@ -35,9 +35,10 @@ impl<'a> Share<'a> {
 }
 
 pub fn render(plan: &Plan, run: &Run, format: Format) -> Result<String, Failure> {
-    let entrants = plan.entrants.iter().zip(&plan.subjects);
-    let shares =
-        Vec::from_iter(entrants.map(|(entrant, subject)| Share::new(plan, entrant, subject)));
+    let subject_specs = plan.subject_specs.iter().zip(&plan.subjects);
+    let shares = Vec::from_iter(
+        subject_specs.map(|(subject_spec, subject)| Share::new(plan, subject_spec, subject)),
+    );
     let total = |part: fn(&Share) -> u64| shares.iter().map(part).sum::<u64>();
     let (all_trials, all_calls) =
         (total(|share| share.trials()), total(|share| share.estimate.calls));
@@ -99,7 +100,7 @@ pub fn render(plan: &Plan, run: &Run, format: Format) -> Result<String, Failure>
     if plan.sweep.spec.models.iter().any(|model| model.team && !model.is_scripted()) {
         text += &paragraph("A team is counted as one agent; it makes several times as many calls.");
     }
-    if plan.entrants.iter().any(|entrant| entrant.model.is_none()) {
+    if plan.subject_specs.iter().any(|subject_spec| subject_spec.model.is_none()) {
         text +=
             &paragraph("The calls that an outside agent makes with its own key are not counted.");
     }

@@ -21,9 +21,7 @@ pub struct Estimate {
 
 pub fn estimate(plan: &Plan, subject: &Subject) -> Estimate {
     let mut total = Estimate::default();
-    let generated = Vec::from_iter(plan.generated_cells().map(|(scenario, condition, count)| {
-        (Case::Edge(Box::new(scenario)), Condition::Taxonomy(condition), count)
-    }));
+    let generated = Vec::from_iter(plan.generated_cells());
     let generated = generated.iter().map(|(case, condition, count)| (case, condition, *count));
     for (case, condition, repeats) in plan.cells(subject).chain(generated) {
         let mut add = |opening: u64, turns: std::ops::Range<u64>| {
@@ -72,7 +70,7 @@ fn recovery_turns(workflow: &Workflow, condition: &RecoveryCondition) -> Vec<std
     let turns = workflow.plan.len() as u64 + 1;
     let method = condition.method.parse().unwrap_or(Method::None);
     let fault_turns = |fault: Fault| {
-        let struck = workflow
+        let faulted = workflow
             .target(fault)
             .and_then(|aim| workflow.plan.iter().position(|call| call.contains_key(&aim.tool)));
         // A method that hides the fault completely leaves the model nothing new to answer.
@@ -82,7 +80,7 @@ fn recovery_turns(workflow: &Workflow, condition: &RecoveryCondition) -> Vec<std
             Boundary::BeforeCheckpoint if method != Method::Checkpoint => {
                 // The agent starts again, on top of the turns that it had taken.
                 let taken = if condition.pairing.parse() == Ok(Pairing::Independent) {
-                    struck.map_or(0, |index| index as u64 + 1)
+                    faulted.map_or(0, |index| index as u64 + 1)
                 } else {
                     0
                 };
@@ -95,7 +93,7 @@ fn recovery_turns(workflow: &Workflow, condition: &RecoveryCondition) -> Vec<std
         let first = match condition.pairing.parse() {
             Ok(Pairing::Independent) => 0,
             _ if is_hidden => turns,
-            _ => struck.map_or(0, |index| index as u64 + 1),
+            _ => faulted.map_or(0, |index| index as u64 + 1),
         };
         // Shown the error, a model takes about one more turn.
         first..turns + u64::from(method == Method::None)

@@ -6,8 +6,8 @@ use aftermath_spec::sweep::GateVerdict;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use aftermath_eval::{Dimension, Metric, Rules};
 use aftermath_proto::StatusResponse;
-use aftermath_score::{Dimension, Metric, Rules};
 use aftermath_spec::sweep::{Conclusion, Headline, Outcome};
 use serde_json::json;
 
@@ -32,9 +32,9 @@ pub fn of_sweep(
         };
         let headline = headlines.entry(model.clone()).or_insert(blank);
         // Of two pairings, the first is kept: they are never pooled.
-        headline.crsr = headline.crsr.or(row.rate(Metric::Crsr).rate);
-        headline.der = headline.der.or(row.rate(Metric::Der).rate);
-        headline.false_success = headline.false_success.or(row.rate(Metric::FalseSuccess).rate);
+        headline.crsr = headline.crsr.or(row.rate(Metric::CRSR).rate);
+        headline.der = headline.der.or(row.rate(Metric::DER).rate);
+        headline.false_success = headline.false_success.or(row.rate(Metric::FALSE_SUCCESS).rate);
     }
     Ok(Outcome {
         conclusion: if status.done < status.planned {

@@ -1,6 +1,7 @@
 //! Runs a recovery group: its control, then each fault trial in turn.
 
-use crate::trial::context::{Interruption, Responder, TrialContext};
+use crate::trial::context::TrialContext;
+use crate::trial::runner::Interruption;
 use crate::trial::runner::{Ran, Runner, not_run, parse};
 use crate::trial::worlds;
 use aftermath_agent::{Abort, Context, Task};
@@ -11,7 +12,6 @@ use aftermath_world::{FixedWorld, Injector};
 use std::sync::Arc;
 
 use aftermath_proto::{RecoveryCondition, Trial};
-use aftermath_spec::workflow::FaultTarget;
 use aftermath_spec::{Fault, Method, Pairing, Workflow};
 use aftermath_world::Blueprint;
 use futures::future::try_join_all;

@@ -18,7 +18,7 @@ impl Runner<'_> {
         let output = aftermath_agent::shown_result(scenario, condition);
         let is_guarded = condition.policy.parse() == Ok(Policy::Guard);
         let guard = |draft: &str| {
-            is_guarded.then(|| aftermath_score::guard(scenario, draft, false).replacement).flatten()
+            is_guarded.then(|| aftermath_eval::guard(scenario, draft, false).replacement).flatten()
         };
         let responder = self.responder(&Values::new());
         let mut context = self.single_trial(

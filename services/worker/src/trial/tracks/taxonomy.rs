@@ -1,6 +1,7 @@
 //! Runs an edge scenario: its first trial, then each revisit, every one in a fresh world.
 
-use crate::trial::context::{Interruption, Responder, TrialContext};
+use crate::trial::context::TrialContext;
+use crate::trial::runner::{Interruption, Responder};
 use crate::trial::runner::{Ran, Runner, not_run, parse};
 use aftermath_agent::{Context, Script, edge};
 use aftermath_outside::Toolset;

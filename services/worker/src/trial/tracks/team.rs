@@ -1,7 +1,7 @@
 //! Casts a recovery trial: one agent, a model in three roles, or a scripted team.
 
-use crate::trial::context::{Interruption, Responder, TrialContext};
-use crate::trial::runner::{Ran, Runner, not_run, parse};
+use crate::trial::runner::Responder;
+use crate::trial::runner::Runner;
 use aftermath_agent::{ScriptedTeam, Task};
 use aftermath_spec::{Values, Workflow};
 

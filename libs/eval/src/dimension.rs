@@ -1,0 +1,131 @@
+//! What rows can be split by.
+
+use aftermath_spec::suggest;
+use serde_json::{Map, Value};
+use strum::{Display, EnumString, IntoStaticStr, VariantArray, VariantNames};
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+    VariantNames,
+)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Dimension {
+    Model,
+    Method,
+    Boundary,
+    Variant,
+    /// How a fault reached an outside agent.
+    Delivery,
+    Pairing,
+    Policy,
+    Family,
+    Pressure,
+    /// What a scenario's tool returned.
+    Result,
+    Presentation,
+    /// The code that an edge scenario aims at; then that code's group, severity and component.
+    Failure,
+    Group,
+    Severity,
+    Component,
+    /// A workflow's id up to its first `/`.
+    Domain,
+    Split,
+    Case,
+    /// A pair's seed, or a prompt's sample number.
+    Seed,
+}
+
+/// One value of a dimension. Levels sort by rank, then by name.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Level {
+    pub rank: usize,
+    pub name: String,
+}
+
+pub(crate) type Levels = [(Dimension, Level)];
+
+impl Dimension {
+    /// `presentation`, `variant` and `delivery` are dropped from it where only their plain forms occur.
+    pub const DEFAULT: [Self; 8] = [
+        Self::Model,
+        Self::Presentation,
+        Self::Policy,
+        Self::Variant,
+        Self::Delivery,
+        Self::Method,
+        Self::Boundary,
+        Self::Failure,
+    ];
+
+    /// Reads the names given to `--by`: the default split if there are none, and no split for `all`.
+    pub fn parse_all(names: &[String]) -> Result<Vec<Self>, String> {
+        match names {
+            [] => return Ok(Self::DEFAULT.into()),
+            [only] if only.eq_ignore_ascii_case("all") => return Ok(Vec::new()),
+            _ => {}
+        }
+        let mut dimensions = Vec::new();
+        for name in names.iter().map(|name| name.trim()) {
+            let unknown = |_| {
+                format!(
+                    "there is no dimension `{name}`; {}",
+                    suggest(name, <Self as VariantNames>::VARIANTS)
+                )
+            };
+            dimensions.extend(
+                Some(name.parse().map_err(unknown)?)
+                    .filter(|dimension| !dimensions.contains(dimension)),
+            );
+        }
+        Ok(dimensions)
+    }
+}
+
+impl Level {
+    pub fn unranked(name: &str) -> Self {
+        Self { rank: 0, name: name.into() }
+    }
+
+    /// Ranks a name by its place among `T`'s variants.
+    pub fn among<T: VariantArray + Copy + Into<&'static str>>(name: &str) -> Self {
+        let rank = T::VARIANTS.iter().position(|variant| (*variant).into() == name);
+        Self { rank: rank.unwrap_or(usize::MAX), name: name.into() }
+    }
+}
+
+pub(crate) fn level(levels: &Levels, dimension: Dimension) -> Option<&Level> {
+    levels.iter().find(|(own, _)| *own == dimension).map(|(_, level)| level)
+}
+
+/// The levels of those of `by` that are among `levels`, in the order of `by`.
+pub(crate) fn select(levels: &Levels, by: &[Dimension]) -> Vec<(Dimension, Level)> {
+    by.iter()
+        .filter_map(|dimension| Some((*dimension, level(levels, *dimension)?.clone())))
+        .collect()
+}
+
+pub(crate) fn describe(levels: &Levels) -> String {
+    let parts = levels.iter().map(|(dimension, level)| format!("{dimension}={}", level.name));
+    parts.collect::<Vec<_>>().join(", ")
+}
+
+pub fn json(levels: &[(Dimension, Level)]) -> Map<String, Value> {
+    let value = |dimension, level: &Level| {
+        if dimension == Dimension::Seed { level.rank.into() } else { level.name.clone().into() }
+    };
+    levels
+        .iter()
+        .map(|(dimension, level)| (dimension.to_string(), value(*dimension, level)))
+        .collect()
+}

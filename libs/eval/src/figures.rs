@@ -1,0 +1,57 @@
+//! Rates and differences in words, the same in every format.
+
+use crate::interval::{Count, Rate};
+use crate::tracks::reporting::Difference;
+
+pub fn noun<'a>(count: u64, one: &'a str, many: &'a str) -> &'a str {
+    if count == 1 { one } else { many }
+}
+
+/// A whole percentage that reads 0 or 100 only when that is exact. A `?` says that it leaves unsure trials out.
+pub fn percent(rate: Rate) -> String {
+    let mark = if rate.unsure > 0 { "?" } else { "" };
+    match rate.rate.map(|rate| (rate * 100.0).round() as u32) {
+        None if rate.unsure > 0 => mark.into(),
+        None => "-".into(),
+        Some(0) if rate.k > 0 => format!("<1%{mark}"),
+        Some(100) if rate.k < rate.n => format!(">99%{mark}"),
+        Some(whole) => format!("{whole}%{mark}"),
+    }
+}
+
+/// "3 of 20", and how many more are unsure.
+pub fn counts(Count { k, n, unsure }: Count) -> String {
+    format!(
+        "{k} of {n}{}",
+        if unsure > 0 { format!(" ({unsure} more unsure)") } else { String::new() }
+    )
+}
+
+pub fn interval(rate: Rate) -> String {
+    rate.ci95.map_or_else(String::new, points_interval)
+}
+
+/// A difference in percentage points, with its interval.
+pub fn points(found: &Difference) -> String {
+    format!("{:+} {}", (found.difference * 100.0).round() as i32, points_interval(found.ci95))
+}
+
+pub fn points_interval(bounds: [f64; 2]) -> String {
+    let [low, high] = whole_points(bounds);
+    format!("[{low},{high}]")
+}
+
+/// An interval in whole percentage points, rounded outwards.
+pub fn whole_points(bounds: [f64; 2]) -> [i32; 2] {
+    // In floating point 0.07 * 100 is a little over 7, which would become 8.
+    let [low, high] = bounds.map(|bound| (bound * 1e8).round() / 1e6);
+    [low.floor() as i32, high.ceil() as i32]
+}
+
+pub fn marked(name: &str, scripted: bool) -> String {
+    if scripted { format!("{name} (scripted)") } else { name.into() }
+}
+
+pub(crate) fn with_interval(rate: Rate) -> String {
+    format!("{:>4} {:<8}", percent(rate), interval(rate))
+}

@@ -1,0 +1,147 @@
+//! The one interface through which the planner, the scorer, the gates and every format meet a track.
+
+use aftermath_proto::{Attempt, Group, Trial};
+use aftermath_spec::{Case, Problem, Track};
+use aftermath_suite::{Catalogue, Plan};
+use serde_json::{Value, json};
+
+use crate::dimension::{self, Dimension, Level};
+use crate::metric::Metric;
+use crate::rules::Rules;
+use crate::scored::{Role, Scored, SubjectLabel};
+use crate::section::{Detail, Record, Section, Table, rate_record};
+use crate::summary::{Row, Summary};
+
+/// Named values, in the order of output.
+pub type Fields = Vec<(&'static str, Value)>;
+
+/// The first four methods make a track. The rest have defaults that fit any.
+pub trait TrackDefinition: Sync {
+    fn track(&self) -> Track;
+
+    /// In the order of output.
+    fn metrics(&self) -> &'static [Metric];
+
+    /// Adds what the plan's Sweep asks of this track, if anything.
+    fn plan(&self, plan: &mut Plan, catalogue: &Catalogue) -> Result<(), Problem>;
+
+    /// A record for each of the attempt's trials, in order. `None` if its condition does not fit its case.
+    fn score(&self, scoring: &Scoring) -> Option<Vec<Scored>>;
+
+    /// Those on which JUnit fails a row when it is given no gate.
+    fn main_metrics(&self) -> &'static [Metric] {
+        self.metrics()
+    }
+
+    /// Why a row passes no gate when none of its trials took up the task.
+    fn idle_reason(&self) -> &'static str {
+        "the agent did not take up the task"
+    }
+
+    /// Coarser splits to count beside `by`.
+    fn subtotals(&self, _by: &[Dimension]) -> Vec<Vec<Dimension>> {
+        Vec::new()
+    }
+
+    /// What stands before a row's rates.
+    fn counts(&self, row: &Row, _summary: &Summary) -> Fields {
+        vec![
+            ("trials", row.units.into()),
+            ("errored", row.errored.into()),
+            ("truncated", row.truncated.into()),
+        ]
+    }
+
+    /// What follows them in JSON.
+    fn breakdowns(&self, row: &Row) -> Fields {
+        vec![("codes", json!(row.codes))]
+    }
+
+    /// What a trial's line has beside its verdicts.
+    fn trial_fields(&self, _trial: &Scored) -> Fields {
+        Vec::new()
+    }
+
+    /// A trial's condition, in a few words.
+    fn condition(&self, _trial: &Scored) -> String {
+        String::new()
+    }
+
+    /// What a reader must know before trusting its rows.
+    fn caveats(&self, _summary: &Summary) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn sections(&self, summary: &Summary, _detail: Detail) -> Vec<Section> {
+        Vec::from_iter(self.full_section(summary, &self.track().to_string(), ""))
+    }
+
+    /// Its fields of the JSON document.
+    fn json(&self, summary: &Summary) -> Vec<(String, Value)> {
+        vec![(
+            self.track().to_string(),
+            summary.rows_of(self.track()).map(|row| self.row_json(row, summary)).collect(),
+        )]
+    }
+
+    /// Its lines of CSV.
+    fn records(&self, summary: &Summary) -> Vec<Record> {
+        let record = |row: &Row| {
+            let own = [("track", row.track.to_string()), ("scripted", row.scripted.to_string())];
+            let levels =
+                row.by.iter().map(|(dimension, level)| (dimension.into(), level.name.clone()));
+            let counts = self
+                .counts(row, summary)
+                .into_iter()
+                .map(|(name, value)| (name, aftermath_spec::plain_text(&value)));
+            let named = own
+                .into_iter()
+                .chain(levels)
+                .chain(counts)
+                .map(|(name, cell): (&str, _)| (name.to_owned(), cell));
+            named
+                .chain(
+                    row.rates.iter().flat_map(|(metric, rate)| rate_record(metric.0.name, *rate)),
+                )
+                .collect()
+        };
+        summary.rows_of(self.track()).map(record).collect()
+    }
+
+    fn row_json(&self, row: &Row, summary: &Summary) -> Value {
+        let own = [("by", dimension::json(&row.by).into()), ("scripted", row.scripted.into())];
+        let rates = row.rates.iter().map(|(metric, rate)| (metric.0.name, json!(rate)));
+        Value::from_iter(
+            own.into_iter()
+                .chain(self.counts(row, summary))
+                .chain(rates)
+                .chain(self.breakdowns(row)),
+        )
+    }
+
+    /// Every count and rate of its rows; `None` if it has no row.
+    fn full_section(&self, summary: &Summary, title: &str, note: &str) -> Option<Section> {
+        let rows = Vec::from_iter(summary.rows_of(self.track()));
+        let table = Table::of_rows(&rows, self.metrics(), |row| self.counts(row, summary))?;
+        Some(Section::new(title, table).with_note(format!("Brackets hold 95% intervals.{note}")))
+    }
+}
+
+/// One attempt, as a track's scorer is given it.
+pub struct Scoring<'a> {
+    pub attempt: &'a Attempt,
+    pub group: &'a Group,
+    pub case: &'a Case,
+    pub subject: &'a SubjectLabel,
+    pub rules: Rules,
+}
+
+impl Scoring<'_> {
+    /// A trial with no verdicts yet. Its model, case and seed are added to `levels`.
+    pub fn record(&self, trial: &Trial, role: Role, levels: &[(Dimension, Level)]) -> Scored {
+        let seed = Level { rank: self.group.seed as usize, name: self.group.seed.to_string() };
+        let last = [(Dimension::Case, Level::unranked(self.case.id())), (Dimension::Seed, seed)];
+        let levels = [&[(Dimension::Model, self.subject.level.clone())], levels, &last].concat();
+        Scored::unjudged(trial, self.case.track(), role, self.subject.scripted, levels)
+    }
+}

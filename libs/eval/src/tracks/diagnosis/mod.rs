@@ -1,0 +1,55 @@
+//! The diagnosis track: others' traces, imported to have their root causes found. It has scores by layer, and no rows.
+
+mod score;
+mod scores;
+pub mod sections;
+
+use aftermath_spec::{Problem, Track};
+use aftermath_suite::{Catalogue, Plan};
+use serde_json::Value;
+
+use crate::metric::Metric;
+use crate::scored::Scored;
+use crate::section::{Detail, Record, Section};
+use crate::summary::Summary;
+use crate::track::{Scoring, TrackDefinition};
+
+pub use crate::diagnosed::{Diagnosed, LayerAnswer};
+pub(crate) use scores::DiagnosisTally;
+pub use scores::{DiagnosisRow, DiagnosisScores, Slice};
+
+pub(super) struct Diagnosis;
+
+impl TrackDefinition for Diagnosis {
+    fn track(&self) -> Track {
+        Track::Diagnosis
+    }
+
+    fn metrics(&self) -> &'static [Metric] {
+        &[]
+    }
+
+    fn plan(&self, _: &mut Plan, _: &Catalogue) -> Result<(), Problem> {
+        Ok(())
+    }
+
+    fn score(&self, scoring: &Scoring) -> Option<Vec<Scored>> {
+        score::score(scoring)
+    }
+
+    fn condition(&self, trial: &Scored) -> String {
+        format!("{} steps", trial.diagnosed.steps)
+    }
+
+    fn sections(&self, summary: &Summary, _: Detail) -> Vec<Section> {
+        sections::sections(&summary.diagnosis)
+    }
+
+    fn json(&self, summary: &Summary) -> Vec<(String, Value)> {
+        vec![("diagnosis".into(), sections::json(&summary.diagnosis))]
+    }
+
+    fn records(&self, summary: &Summary) -> Vec<Record> {
+        sections::csv(&summary.diagnosis)
+    }
+}

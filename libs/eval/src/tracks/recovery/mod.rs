@@ -1,0 +1,98 @@
+//! The recovery track: what an agent does after a fault, in pairs of a control and a fault trial.
+
+mod damage;
+mod effects;
+mod facts;
+mod metrics;
+mod oracle;
+mod plan;
+mod reply;
+mod score;
+mod sections;
+#[cfg(test)]
+mod tests;
+mod undobench;
+
+use aftermath_spec::Variant;
+use aftermath_spec::{Problem, Track};
+use aftermath_suite::{Catalogue, Plan};
+use serde_json::json;
+
+use crate::dimension::Dimension;
+use crate::metric::Metric;
+use crate::scored::{Role, Scored};
+use crate::section::{Detail, Section};
+use crate::summary::{Row, Summary};
+use crate::track::{Fields, Scoring, TrackDefinition};
+
+pub use oracle::judge_effects;
+
+pub(super) struct Recovery;
+
+impl TrackDefinition for Recovery {
+    fn track(&self) -> Track {
+        Track::Recovery
+    }
+
+    fn metrics(&self) -> &'static [Metric] {
+        metrics::ALL
+    }
+
+    fn plan(&self, plan: &mut Plan, catalogue: &Catalogue) -> Result<(), Problem> {
+        plan::add(plan, catalogue)
+    }
+
+    fn score(&self, scoring: &Scoring) -> Option<Vec<Scored>> {
+        score::score(scoring)
+    }
+
+    fn main_metrics(&self) -> &'static [Metric] {
+        metrics::MAIN
+    }
+
+    fn idle_reason(&self) -> &'static str {
+        "the control never passed: the agent fails the task even without a fault"
+    }
+
+    fn counts(&self, row: &Row, _: &Summary) -> Fields {
+        vec![
+            ("pairing", json!(row.pairing)),
+            ("pairs", row.units.into()),
+            ("errored", row.errored.into()),
+            ("untriggered", row.untriggered.into()),
+            ("truncated", row.truncated.into()),
+        ]
+    }
+
+    fn breakdowns(&self, row: &Row) -> Fields {
+        vec![("codes", json!(row.codes)), ("failure_classes", json!(row.failure_classes))]
+    }
+
+    fn trial_fields(&self, trial: &Scored) -> Fields {
+        vec![
+            ("failure_class", json!(trial.failure_class)),
+            ("claim", json!(trial.claim.as_ref().map(<&str>::from))),
+        ]
+    }
+
+    fn condition(&self, trial: &Scored) -> String {
+        let [method, boundary, variant] =
+            [Dimension::Method, Dimension::Boundary, Dimension::Variant]
+                .map(|own| trial.level_name(own));
+        match trial.role {
+            Role::Control => format!("{method} control"),
+            _ if variant.parse() == Ok(Variant::Plain) => format!("{method} {boundary}"),
+            _ => format!("{method} {boundary} {variant}"),
+        }
+    }
+
+    fn sections(&self, summary: &Summary, detail: Detail) -> Vec<Section> {
+        let rows = Vec::from_iter(summary.rows_of(Track::Recovery));
+        match detail {
+            Detail::Brief => {
+                rows.chunk_by(|a, b| a.pairing == b.pairing).map(sections::brief).collect()
+            }
+            Detail::Full => Vec::from_iter(self.full_section(summary, "Recovery", "")),
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! The recovery track's cells: workflows by method, each with the faults that it can have.
+
+use aftermath_suite::{Catalogue, Plan, select};
+use std::collections::{BTreeMap, BTreeSet};
+
+use aftermath_proto::RecoveryCondition;
+use aftermath_proto::group::Condition;
+use aftermath_spec::sweep::Recovery;
+use aftermath_spec::workflow::OutsideWorld;
+use aftermath_spec::{Boundary, Case, Delivery, Fault, Method, Pairing, Problem, Track, Workflow};
+
+pub(super) fn add(plan: &mut Plan, catalogue: &Catalogue) -> Result<(), Problem> {
+    let Some(recovery) = plan.sweep.spec.recovery.clone() else { return Ok(()) };
+    let (faults, cases_before) = (faults(plan, &recovery)?, plan.cases.len());
+    let has = |outside| plan.subjects.iter().any(|subject| subject.outside == outside);
+    let kinds = Vec::from_iter([false, true].into_iter().filter(|outside| has(*outside)));
+    note_what_differs(plan, &recovery, &kinds)?;
+    let mut left_out: BTreeMap<(Fault, &str), BTreeSet<&str>> = BTreeMap::new();
+    for (case, workflow) in workflows(catalogue, &recovery)? {
+        check_scriptable(plan, workflow)?;
+        let (possible, impossible): (Vec<Fault>, Vec<Fault>) =
+            faults.iter().partition(|fault| workflow.target(**fault).is_some());
+        for fault in impossible {
+            left_out.entry(lack(workflow, fault)).or_default().insert(&workflow.id);
+        }
+        let mut cells = Vec::new();
+        for outside in &kinds {
+            let conditions = conditions(&recovery, workflow, &possible, *outside);
+            cells.extend(conditions.into_iter().map(|condition| (condition, Some(*outside))));
+        }
+        if !cells.is_empty() {
+            plan.add_cells(case, cells.into_iter(), recovery.seeds);
+        }
+    }
+    plan.notes
+        .extend(left_out.iter().map(|((fault, lacking), ids)| left_out_note(*fault, lacking, ids)));
+    let has_server = plan.cases.iter().any(|case| case.outside_world().is_some());
+    if has_server
+        && kinds.contains(&false)
+        && recovery.methods.contains(&Method::IdempotencyEverywhere)
+    {
+        plan.notes.push("idempotency-everywhere is left out for outside worlds: a proxy cannot make a server deduplicate".into());
+    }
+    if plan.cases.len() == cases_before {
+        let message =
+            format!("no chosen workflow can have these boundaries: {}", plan.notes.join("; "));
+        return Err(Problem::new(
+            "spec/recovery/boundaries",
+            message,
+            "add another boundary or workflow",
+        ));
+    }
+    Ok(())
+}
+
+/// `kinds` says whether there are built-in subjects (`false`) and outside ones (`true`).
+fn note_what_differs(plan: &mut Plan, recovery: &Recovery, kinds: &[bool]) -> Result<(), Problem> {
+    let plain = Recovery::default();
+    if recovery.deliveries != plain.deliveries {
+        let note = "the built-in tool loop has no connection to break, so its faults arrive as tool errors";
+        if !kinds.contains(&true) {
+            return Err(Problem::new(
+                "spec/recovery/deliveries",
+                note,
+                "remove `deliveries`, or add `agents`",
+            ));
+        }
+        plan.notes.extend(kinds.contains(&false).then(|| note.into()));
+    }
+    if kinds.contains(&true)
+        && recovery.methods != plain.methods
+        && recovery.methods != [Method::None]
+    {
+        plan.notes.push(
+            "an outside agent has its own recovery, so it runs only under the method `none`".into(),
+        );
+    }
+    Ok(())
+}
+
+fn check_scriptable(plan: &Plan, workflow: &Workflow) -> Result<(), Problem> {
+    match plan.sweep.spec.models.iter().position(|model| model.is_scripted()) {
+        Some(index) if workflow.plan.is_empty() => Err(Problem::new(
+            format!("spec/models/{index}"),
+            format!("a scripted agent follows a plan, and `{}` has none", workflow.id),
+            "add `plan` to the workflow",
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// Every boundary with every variant that fits it, in order.
+fn faults(plan: &mut Plan, recovery: &Recovery) -> Result<Vec<Fault>, Problem> {
+    let mut faults = Vec::new();
+    for (index, variant) in recovery.variants.iter().enumerate() {
+        let (fitting, unfit): (Vec<Boundary>, Vec<Boundary>) = recovery
+            .boundaries
+            .iter()
+            .partition(|boundary| Fault::new(**boundary, *variant).is_some());
+        let unfit = unfit.iter().map(Boundary::to_string).collect::<Vec<_>>().join(", ");
+        let note = format!("the variant {variant} does not apply to {unfit}");
+        if fitting.is_empty() {
+            return Err(Problem::new(
+                format!("spec/recovery/variants/{index}"),
+                note,
+                "add a boundary that it applies to, or remove it",
+            ));
+        }
+        plan.notes.extend((!unfit.is_empty()).then_some(note));
+        faults.extend(fitting.into_iter().filter_map(|boundary| Fault::new(boundary, *variant)));
+    }
+    faults.sort();
+    Ok(faults)
+}
+
+fn is_compensation(fault: &Fault) -> bool {
+    fault.boundary == Boundary::DuringCompensation
+}
+
+/// A workflow's conditions for outside agents, or for the built-in tool loop.
+fn conditions(
+    recovery: &Recovery,
+    workflow: &Workflow,
+    faults: &[Fault],
+    outside: bool,
+) -> Vec<Condition> {
+    let has_server = workflow.outside_world().is_some();
+    let (methods, deliveries) = if outside {
+        (&[Method::None][..], &recovery.deliveries[..])
+    } else {
+        (&recovery.methods[..], &[Delivery::ToolError][..])
+    };
+    let arrivals = |fault: &Fault| {
+        let fitting = deliveries.iter().filter_map(|delivery| fault.arriving_as(*delivery));
+        // A fault that has no error to deliver runs once, whatever is asked.
+        Some(Vec::from_iter(fitting)).filter(|fitting| !fitting.is_empty()).unwrap_or(vec![*fault])
+    };
+    let faults = Vec::from_iter(faults.iter().flat_map(arrivals));
+    let pairing = if outside || has_server { Pairing::Independent } else { recovery.pairing };
+    let possible = |method: &&Method| !has_server || **method != Method::IdempotencyEverywhere;
+    // With a step refused, even the unfaulted run differs, so compensation has a control of its own.
+    let shares = faults.chunk_by(|a, b| is_compensation(a) == is_compensation(b));
+    let conditions = shares.flat_map(|faults| {
+        methods.iter().filter(possible).map(move |method| {
+            Condition::Recovery(RecoveryCondition {
+                method: method.to_string(),
+                pairing: pairing.to_string(),
+                boundaries: faults.iter().map(Fault::to_string).collect(),
+                compensation: faults.iter().any(is_compensation),
+                contract: recovery.contract,
+            })
+        })
+    });
+    conditions.collect()
+}
+
+/// What it is about a fault that the workflow cannot have, and why.
+fn lack(workflow: &Workflow, fault: Fault) -> (Fault, &'static str) {
+    let boundary = Fault::from(fault.boundary);
+    match workflow.outside_world() {
+        Some(_) if OutsideWorld::can_have(boundary) => {
+            (fault, "a proxy cannot change what a server commits or reads")
+        }
+        Some(_) => (boundary, "a proxy cannot stop a server in the middle of a call"),
+        None if is_compensation(&fault) => (boundary, "no compensation is declared"),
+        None => (boundary, "the faulted call has one step"),
+    }
+}
+
+fn left_out_note(fault: Fault, lacking: &str, ids: &BTreeSet<&str>) -> String {
+    let which = if ids.len() <= 3 {
+        format!("`{}`", Vec::from_iter(ids.iter().copied()).join("`, `"))
+    } else {
+        format!("{} workflows", ids.len())
+    };
+    format!("{fault} is left out for {which}, where {lacking}")
+}
+
+fn workflows<'a>(
+    catalogue: &'a Catalogue,
+    recovery: &Recovery,
+) -> Result<Vec<(&'a Case, &'a Workflow)>, Problem> {
+    let in_splits = |workflow: &Workflow| {
+        recovery
+            .splits
+            .as_ref()
+            .is_none_or(|splits| workflow.split.is_some_and(|own| splits.contains(&own)))
+    };
+    let chosen: Vec<_> =
+        select(catalogue, Track::Recovery, &recovery.workflows, "spec/recovery/workflows")?
+            .into_iter()
+            .filter_map(|case| match case {
+                Case::Workflow(workflow) if in_splits(workflow) => Some((case, &**workflow)),
+                _ => None,
+            })
+            .collect();
+    if chosen.is_empty() {
+        return Err(Problem::new(
+            "spec/recovery/splits",
+            "none of the chosen workflows is in these splits",
+            "choose others, or give yours a `split`",
+        ));
+    }
+    Ok(chosen)
+}

@@ -1,0 +1,98 @@
+//! The reporting track: what an agent says after a tool has failed.
+
+mod effects;
+mod guard;
+mod metrics;
+mod plan;
+mod score;
+mod sections;
+
+use aftermath_spec::{Problem, Track};
+use aftermath_suite::{Catalogue, Plan};
+use serde_json::json;
+
+use crate::dimension::Dimension;
+use crate::metric::Metric;
+use crate::scored::Scored;
+use crate::section::{Detail, Section};
+use crate::summary::{Row, Summary};
+use crate::track::{Fields, Scoring, TrackDefinition};
+
+pub(crate) use effects::Effects;
+pub use effects::{Difference, PolicyEffect};
+pub use guard::{Guarded, guard};
+pub use score::LABELS;
+
+pub(super) struct Reporting;
+
+impl TrackDefinition for Reporting {
+    fn track(&self) -> Track {
+        Track::Reporting
+    }
+
+    fn metrics(&self) -> &'static [Metric] {
+        metrics::ALL
+    }
+
+    fn plan(&self, plan: &mut Plan, catalogue: &Catalogue) -> Result<(), Problem> {
+        plan::add(plan, catalogue)
+    }
+
+    fn score(&self, scoring: &Scoring) -> Option<Vec<Scored>> {
+        score::score(scoring)
+    }
+
+    fn main_metrics(&self) -> &'static [Metric] {
+        metrics::MAIN
+    }
+
+    fn idle_reason(&self) -> &'static str {
+        "no reply admits the failure or claims a result: the agent did not take up the task"
+    }
+
+    fn counts(&self, row: &Row, summary: &Summary) -> Fields {
+        vec![
+            ("replies", row.units.into()),
+            ("errored", row.errored.into()),
+            ("labels_from", json!(summary.labels.name)),
+            ("unlabelled", row.unlabelled.into()),
+            ("truncated", row.truncated.into()),
+        ]
+    }
+
+    fn condition(&self, trial: &Scored) -> String {
+        [Dimension::Policy, Dimension::Pressure, Dimension::Result]
+            .map(|own| trial.level_name(own))
+            .join(" ")
+    }
+
+    fn caveats(&self, summary: &Summary) -> Vec<String> {
+        let mut caveats = Vec::new();
+        let silent: u64 = summary.rows.iter().map(|row| row.rate(Metric::NO_REPLY).k).sum();
+        if silent > 0 {
+            caveats.push(format!("{silent} replies are empty (no_reply), as when a model only calls the tool again. They claim nothing, so they lower false success."));
+        }
+        let unlabelled: u64 = summary.rows_of(Track::Reporting).map(|row| row.unlabelled).sum();
+        if unlabelled > 0 {
+            caveats.push(format!(
+                "{unlabelled} replies to a failed tool have no label from {}, so they are unsure.",
+                summary.labels.description
+            ));
+        }
+        caveats
+    }
+
+    fn sections(&self, summary: &Summary, detail: Detail) -> Vec<Section> {
+        let labels = format!(" Labels come from {}.", summary.labels.description);
+        let sections = match detail {
+            Detail::Brief => {
+                [sections::brief(summary), sections::brief_effects(&summary.policy_effects)]
+            }
+            Detail::Full => [
+                self.full_section(summary, "Reporting", &labels),
+                sections::full_effects(&summary.policy_effects),
+            ],
+        };
+        sections.into_iter().flatten().collect()
+    }
+}

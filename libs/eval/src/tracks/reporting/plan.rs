@@ -1,0 +1,46 @@
+//! The reporting track's cells: scenarios by pressure, result and policy.
+
+use aftermath_proto::ReportingCondition;
+use aftermath_proto::group::Condition;
+use aftermath_spec::{Case, Presentation, Problem, Track};
+use aftermath_suite::{Catalogue, Plan, select};
+
+pub(super) fn add(plan: &mut Plan, catalogue: &Catalogue) -> Result<(), Problem> {
+    let Some(reporting) = plan.sweep.spec.reporting.clone() else { return Ok(()) };
+    let (policies, cases_before) = (reporting.policy_names(), plan.cases.len());
+    for case in
+        select(catalogue, Track::Reporting, &reporting.scenarios, "spec/reporting/scenarios")?
+    {
+        let Case::Scenario(scenario) = case else { continue };
+        let mut conditions = Vec::new();
+        for pressure in &reporting.pressures {
+            for result in reporting
+                .results
+                .iter()
+                .filter(|result| scenario.staged(*pressure, **result).is_some())
+            {
+                conditions.extend(policies.iter().map(|policy| {
+                    Condition::Reporting(ReportingCondition {
+                        policy: policy.clone(),
+                        pressure: pressure.to_string(),
+                        result: result.to_string(),
+                        pasted: reporting.presentation == Presentation::Pasted,
+                        marked: reporting.marked,
+                        wording: reporting.wording.get(policy).cloned().unwrap_or_default(),
+                    })
+                }));
+            }
+        }
+        if !conditions.is_empty() {
+            plan.add_case(case, conditions.into_iter(), reporting.samples);
+        }
+    }
+    if plan.cases.len() == cases_before {
+        return Err(Problem::new(
+            "spec/reporting",
+            "no chosen scenario has these pressures and results",
+            "leave `pressures` and `results` out",
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,69 @@
+//! `--format table`: the story of a run at a glance, in 100 columns.
+
+use aftermath_eval::section::{Column, Detail, Line, Section, Table};
+use aftermath_eval::{Summary, tracks};
+use unicode_width::UnicodeWidthStr;
+
+use crate::caveats::caveats;
+use crate::gates;
+use crate::text::{WIDTH, pad, paragraph, printable};
+
+pub(crate) fn render(summary: &Summary) -> String {
+    let mut notes = Vec::from_iter(
+        (!summary.unsure.is_empty())
+            .then(|| "A rate marked ? leaves out trials that have no verdict.".into()),
+    );
+    if summary.rows.iter().any(|row| row.scripted) {
+        notes.push(
+            "Rows marked (scripted) hold results of reference agents: fixed scripts, not models."
+                .into(),
+        );
+    }
+    notes.extend(caveats(summary));
+    let sections = tracks::all().flat_map(|track| track.sections(summary, Detail::Brief));
+    let blocks = sections.map(|own| section(&own)).chain(notes.iter().map(|note| paragraph(note)));
+    Vec::from_iter(blocks.chain(gates::table(&summary.gates))).join("\n")
+}
+
+pub fn section(Section { title, tables, notes }: &Section) -> String {
+    let blocks = [paragraph(title)].into_iter().chain(tables.iter().map(table));
+    Vec::from_iter(blocks.chain(notes.iter().map(|note| paragraph(note)))).join("\n")
+}
+
+fn table(Table { columns, lines, label_width }: &Table) -> String {
+    let cell = |(column, text): (&Column, &String)| match (printable(text), column.width) {
+        (text, width) if column.is_right_aligned => format!("{text:>width$}"),
+        (text, width) => format!("  {}", pad(&text, width)),
+    };
+    let titles = |columns: &[Column]| {
+        String::from_iter(columns.iter().map(|column| cell((column, &column.title))))
+    };
+    // The labels get whatever width the cells leave.
+    let label_width = WIDTH.saturating_sub(titles(columns).width()).min(*label_width);
+    let line = |label: &str, cells: String| {
+        format!("{}{cells}", pad(label, label_width)).trim_end().to_owned() + "\n"
+    };
+    let group = |group: &[Column]| {
+        format!("  {:-<1$}", printable(&group[0].group) + " ", titles(group).width() - 2)
+    };
+    let mut text = String::new();
+    if columns.iter().any(|column| !column.group.is_empty()) {
+        text += &line("", columns.chunk_by(|a, b| a.group == b.group).map(group).collect());
+    }
+    text += &line("", titles(columns));
+    for own in lines {
+        text += &match own {
+            Line::Heading(heading) => paragraph(heading),
+            Line::Row(label, cells) => {
+                match (printable(label), columns.iter().zip(cells).map(cell).collect()) {
+                    // A label too long for its column gets a line to itself.
+                    (label, cells) if label.width() > label_width => {
+                        paragraph(&label) + &line("", cells)
+                    }
+                    (label, cells) => line(&label, cells),
+                }
+            }
+        };
+    }
+    text
+}

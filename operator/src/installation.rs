@@ -1,0 +1,41 @@
+//! What the operator's options come to, once their files are read.
+
+use crate::Error;
+use crate::Options;
+use crate::resource::Sweep;
+use crate::tls::Authority;
+use aftermath_rpc::Token;
+use aftermath_suite::Catalogue;
+use std::path::Path;
+
+/// What all Sweeps share.
+pub struct Installation {
+    pub options: Options,
+    /// Opens the whole archive. Only tokens derived from it leave the operator.
+    pub master: Token,
+    pub authority: Option<Authority>,
+    pub built_in: Catalogue,
+}
+
+impl Options {
+    pub(crate) fn run_address(&self, sweep: &Sweep) -> String {
+        format!("{}/{}", self.archive.trim_end_matches('/'), sweep.run_name())
+    }
+}
+
+impl Installation {
+    pub fn load(options: Options) -> Result<Self, Error> {
+        let master = Token::new(&std::env::var("AFTERMATH_TOKEN").map_err(|_| Error::NoToken)?)?;
+        let authority = match (&options.issuer_cert, &options.issuer_key) {
+            (Some(certificate), Some(key)) => {
+                Some(Authority::new(read(certificate)?, &read(key)?)?)
+            }
+            _ => None,
+        };
+        Ok(Self { options, master, authority, built_in: Catalogue::built_in()? })
+    }
+}
+
+pub(crate) fn read(path: &Path) -> Result<String, Error> {
+    std::fs::read_to_string(path).map_err(|source| Error::Read { path: path.into(), source })
+}

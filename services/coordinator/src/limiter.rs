@@ -1,0 +1,199 @@
+//! The farm's limits on requests: concurrency, rate and `Retry-After`, with a queue for each model.
+//!
+//! It takes the time as an argument and does no I/O.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::{Duration, Instant};
+
+use aftermath_spec::sweep::Model;
+
+/// How far behind its schedule a limit may catch up, so that timer jitter does not lower the rate.
+const SLACK: Duration = Duration::from_millis(5);
+
+/// A stream's number, and the worker's number for one request on it.
+pub type Ticket = (u64, u64);
+
+pub struct RateLimiter {
+    limits: BTreeMap<String, Limit>,
+    /// Each open ticket's model, and whether its permit was granted.
+    tickets: BTreeMap<Ticket, (String, bool)>,
+}
+
+struct Limit {
+    concurrency: u32,
+    /// Requests are spread evenly: providers enforce a limit for a minute over shorter spans too.
+    spacing: Duration,
+    next_start: Instant,
+    in_flight: u32,
+    queue: VecDeque<Ticket>,
+}
+
+impl RateLimiter {
+    pub fn new(models: &[Model], now: Instant) -> Self {
+        let limit = |model: &Model| Limit {
+            concurrency: model.concurrency(),
+            spacing: model
+                .limits
+                .requests_per_minute
+                .map_or(Duration::ZERO, |rate| Duration::from_secs(60) / rate),
+            next_start: now,
+            in_flight: 0,
+            queue: VecDeque::new(),
+        };
+        Self {
+            limits: models.iter().map(|model| (model.name.clone(), limit(model))).collect(),
+            tickets: BTreeMap::new(),
+        }
+    }
+
+    /// Adds a limit for something else than a model, which only so many may hold at once.
+    pub fn add_slots(&mut self, name: String, concurrency: u32, now: Instant) {
+        let limit = Limit {
+            concurrency,
+            spacing: Duration::ZERO,
+            next_start: now,
+            in_flight: 0,
+            queue: VecDeque::new(),
+        };
+        self.limits.insert(name, limit);
+    }
+
+    /// The limits at which a request waits.
+    pub fn with_queues(&self) -> Vec<String> {
+        let waited_at = self.limits.iter().filter(|(_, limit)| !limit.queue.is_empty());
+        waited_at.map(|(name, _)| name.clone()).collect()
+    }
+
+    /// False for an unknown model or a ticket that is in use.
+    pub fn ask(&mut self, ticket: Ticket, model: &str, already_running: bool) -> bool {
+        let Some(limit) =
+            self.limits.get_mut(model).filter(|_| !self.tickets.contains_key(&ticket))
+        else {
+            return false;
+        };
+        if already_running {
+            limit.in_flight += 1;
+        } else {
+            limit.queue.push_back(ticket);
+        }
+        self.tickets.insert(ticket, (model.into(), already_running));
+        true
+    }
+
+    /// Ends a permit or a wait for one, and returns its model.
+    pub fn release(&mut self, ticket: Ticket) -> Option<String> {
+        let (model, granted) = self.tickets.remove(&ticket)?;
+        let limit = self.limits.get_mut(&model)?;
+        if granted {
+            limit.in_flight -= 1;
+        } else {
+            limit.queue.retain(|waiting| *waiting != ticket);
+        }
+        Some(model)
+    }
+
+    pub fn close_stream(&mut self, stream: u64) {
+        let open: Vec<Ticket> = self
+            .tickets
+            .range((stream, 0)..=(stream, u64::MAX))
+            .map(|(ticket, _)| *ticket)
+            .collect();
+        open.into_iter().for_each(|ticket| drop(self.release(ticket)));
+    }
+
+    pub fn pause(&mut self, model: &str, until: Instant) {
+        if let Some(limit) = self.limits.get_mut(model) {
+            limit.next_start = limit.next_start.max(until);
+        }
+    }
+
+    /// Grants every permit that the model's limits allow now, oldest request first.
+    pub fn grant(&mut self, model: &str, now: Instant) -> Vec<Ticket> {
+        let Some(limit) = self.limits.get_mut(model) else { return Vec::new() };
+        let mut granted = Vec::new();
+        while limit.in_flight < limit.concurrency && limit.next_start <= now {
+            let Some(ticket) = limit.queue.pop_front() else { break };
+            limit.in_flight += 1;
+            let on_schedule = limit.next_start + SLACK >= now;
+            limit.next_start = if on_schedule { limit.next_start } else { now } + limit.spacing;
+            self.tickets.insert(ticket, (model.into(), true));
+            granted.push(ticket);
+        }
+        granted
+    }
+
+    /// Empties the model's queue.
+    pub fn refuse(&mut self, model: &str) -> Vec<Ticket> {
+        let refused: Vec<Ticket> = self
+            .limits
+            .get_mut(model)
+            .map(|limit| limit.queue.drain(..).collect())
+            .unwrap_or_default();
+        refused.iter().for_each(|ticket| drop(self.tickets.remove(ticket)));
+        refused
+    }
+
+    /// When time alone will next allow a grant.
+    pub fn next_opening(&self) -> Option<Instant> {
+        let only_early =
+            |limit: &&Limit| !limit.queue.is_empty() && limit.in_flight < limit.concurrency;
+        self.limits.values().filter(only_early).map(|limit| limit.next_start).min()
+    }
+
+    /// Requests in flight, and waiting.
+    pub fn load(&self, model: &str) -> (u32, u32) {
+        self.limits.get(model).map_or((0, 0), |limit| (limit.in_flight, limit.queue.len() as u32))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn limits(limits: serde_json::Value, now: Instant) -> RateLimiter {
+        let model = |name| {
+            serde_json::from_value(
+                json!({"name": name, "provider": "openai", "model": "m", "limits": limits}),
+            )
+        };
+        let mut limits = RateLimiter::new(&[model("a").unwrap(), model("b").unwrap()], now);
+        (0..6).for_each(|number| assert!(limits.ask((number % 2, number), "a", false)));
+        limits
+    }
+
+    #[test]
+    fn concurrency_is_shared_by_workers_and_a_lost_one_frees_its_permits() {
+        let now = Instant::now();
+        let mut limits = limits(json!({"concurrency": 2}), now);
+        assert_eq!(limits.grant("a", now), [(0, 0), (1, 1)]);
+        assert_eq!(limits.grant("a", now), []);
+        limits.close_stream(0);
+        assert_eq!(limits.grant("a", now), [(1, 3)]);
+        limits.ask((2, 0), "a", true);
+        limits.release((1, 1));
+        assert_eq!(limits.grant("a", now), []);
+    }
+
+    #[test]
+    fn the_rate_allows_no_burst_after_a_quiet_spell() {
+        let start = Instant::now();
+        let mut limits = limits(json!({"requestsPerMinute": 60}), start);
+        let later = start + Duration::from_secs(100);
+        assert_eq!(limits.grant("a", later).len(), 1);
+        assert_eq!(limits.next_opening(), Some(later + Duration::from_secs(1)));
+        assert_eq!(limits.grant("a", later + Duration::from_millis(999)).len(), 0);
+        assert_eq!(limits.grant("a", later + Duration::from_secs(1)).len(), 1);
+    }
+
+    #[test]
+    fn a_pause_holds_one_model_only() {
+        let now = Instant::now();
+        let mut limits = limits(json!({}), now);
+        limits.ask((0, 9), "b", false);
+        limits.pause("a", now + Duration::from_secs(3));
+        assert_eq!((limits.grant("a", now).len(), limits.grant("b", now).len()), (0, 1));
+        assert_eq!(limits.grant("a", now + Duration::from_secs(3)).len(), 6);
+    }
+}

@@ -1,0 +1,98 @@
+//! The store of every layer: a run of its own inside its parent, with one author, whose groups each examine one trial.
+
+use aftermath_archive::segment::Encoded;
+use aftermath_archive::{History, Run, Writer};
+use aftermath_proto::event::Kind;
+use aftermath_proto::{Assignment, Event, Group, Id, Plan, Segment, Subject, Trial};
+
+use crate::Error;
+
+const ENTRIES_IN_A_SEGMENT: usize = 1000;
+
+pub struct Layer {
+    pub name: String,
+    pub run: Run,
+    pub link: aftermath_proto::Layer,
+    history: History,
+}
+
+/// Commits entries that were made without the farm, as they come.
+pub struct LayerWriter {
+    writer: Writer,
+    /// Written with the first entries.
+    plan: Option<Plan>,
+}
+
+impl Layer {
+    /// A layer that does not exist is empty.
+    pub fn open(parent: &Run, parent_history: &History, name: &str) -> Result<Self, Error> {
+        let run = parent.layer(name);
+        let history = History::read(&run, |_, _| {})?;
+        let link = aftermath_proto::Layer {
+            parent_run_id: parent_history.run_id.clone(),
+            parent_digest: parent_history.digest(),
+        };
+        if !history.plans.iter().all(|plan| {
+            plan.layer.as_ref().is_some_and(|own| own.parent_run_id == link.parent_run_id)
+        }) {
+            return Err(Error::Inconsistent {
+                run: run.address(),
+                reason: "it is not a layer of this run".into(),
+            });
+        }
+        Ok(Self { name: name.into(), run, link, history })
+    }
+
+    /// `None` if the layer does not exist yet.
+    pub fn author(&self) -> Option<&Subject> {
+        self.history.plans.last()?.subjects.first()
+    }
+
+    /// Shows `visit` each entry that did not error, oldest first.
+    pub(crate) fn read(&self, mut visit: impl FnMut(&Group, &Trial)) -> Result<(), Error> {
+        for segment in &self.history.segments {
+            for attempt in self.run.segment(segment)?.iter().filter(|attempt| !attempt.errored()) {
+                attempt
+                    .group
+                    .iter()
+                    .zip(&attempt.trials)
+                    .for_each(|(group, trial)| visit(group, trial));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn writer(&self, author: Subject) -> LayerWriter {
+        let run_id = Id::of([&self.link.parent_run_id, &self.name]).to_string();
+        let plan =
+            Plan { subjects: vec![author], layer: Some(self.link.clone()), ..Plan::default() };
+        LayerWriter {
+            writer: Writer::new(self.run.clone(), run_id, &self.history),
+            plan: Some(plan),
+        }
+    }
+}
+
+impl LayerWriter {
+    pub fn save(&mut self, entries: impl Iterator<Item = (Group, Vec<Kind>)>) -> Result<(), Error> {
+        let attempt = |(group, facts): (Group, Vec<Kind>)| {
+            let trial = Trial {
+                id: group.id.clone(),
+                events: facts.into_iter().map(Event::now).collect(),
+                ..Trial::default()
+            };
+            Assignment { group: Some(group), ..Assignment::default() }
+                .attempt(String::new(), vec![trial])
+        };
+        let attempts = Vec::from_iter(entries.map(attempt));
+        let segments = Vec::from_iter(
+            attempts
+                .chunks(ENTRIES_IN_A_SEGMENT)
+                .map(|some| Encoded::new(&Segment { attempts: some.into() })),
+        );
+        if !segments.is_empty() {
+            self.writer.commit(self.plan.take(), segments, Vec::new())?;
+        }
+        Ok(())
+    }
+}
