@@ -1,8 +1,8 @@
 //! How well one source of labels agrees with another, which is taken as the reference.
 
-use crate::tracks::reporting::LABELS;
 use std::collections::BTreeMap;
 
+use crate::tracks::reporting::LABELS;
 use crate::{Dimension, Level, Scored};
 
 /// By model, then by label in the order of [`LABELS`].
@@ -74,10 +74,8 @@ impl Confusion {
     }
 
     pub fn f1(self) -> Option<f64> {
-        ratio(
-            2.0 * self.both as f64,
-            (2 * self.both + self.only_labels + self.only_reference) as f64,
-        )
+        let either = (2 * self.both + self.only_labels + self.only_reference) as f64;
+        ratio(2.0 * self.both as f64, either)
     }
 
     /// Cohen's kappa. It has no value where both sources give one and the same answer throughout.

@@ -41,9 +41,8 @@ mod tests {
         let cases = [(3, 20), (0, 19), (17, 17), (9, 23), (1, 11), (12, 13), (5, 29)]
             .map(|(k, n)| Count::new(k, n));
         let [low, high] = interval(&cases);
-        assert!(
-            (low - 0.1392405063291).abs() < 1e-12 && (high - 0.6446280991736).abs() < 1e-12,
-            "{low} {high}"
-        );
+        let is_close =
+            (low - 0.1392405063291).abs() < 1e-12 && (high - 0.6446280991736).abs() < 1e-12;
+        assert!(is_close, "{low} {high}");
     }
 }

@@ -76,19 +76,19 @@ impl Dimension {
             _ => {}
         }
         let mut dimensions = Vec::new();
-        for name in names.iter().map(|name| name.trim()) {
-            let unknown = |_| {
-                format!(
-                    "there is no dimension `{name}`; {}",
-                    suggest(name, <Self as VariantNames>::VARIANTS)
-                )
-            };
-            dimensions.extend(
-                Some(name.parse().map_err(unknown)?)
-                    .filter(|dimension| !dimensions.contains(dimension)),
-            );
+        for name in names {
+            let dimension = Self::named(name.trim())?;
+            if !dimensions.contains(&dimension) {
+                dimensions.push(dimension);
+            }
         }
         Ok(dimensions)
+    }
+
+    /// An error ends with a remedy.
+    pub(crate) fn named(name: &str) -> Result<Self, String> {
+        let remedy = || suggest(name, <Self as VariantNames>::VARIANTS);
+        name.parse().map_err(|_| format!("there is no dimension `{name}`; {}", remedy()))
     }
 }
 

@@ -1,7 +1,6 @@
 //! Rates and differences in words, the same in every format.
 
-use crate::interval::{Count, Rate};
-use crate::tracks::reporting::Difference;
+use crate::{Count, Difference, Rate};
 
 pub fn noun<'a>(count: u64, one: &'a str, many: &'a str) -> &'a str {
     if count == 1 { one } else { many }
@@ -21,10 +20,8 @@ pub fn percent(rate: Rate) -> String {
 
 /// "3 of 20", and how many more are unsure.
 pub fn counts(Count { k, n, unsure }: Count) -> String {
-    format!(
-        "{k} of {n}{}",
-        if unsure > 0 { format!(" ({unsure} more unsure)") } else { String::new() }
-    )
+    let more = if unsure > 0 { format!(" ({unsure} more unsure)") } else { String::new() };
+    format!("{k} of {n}{more}")
 }
 
 pub fn interval(rate: Rate) -> String {

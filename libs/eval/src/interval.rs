@@ -169,10 +169,8 @@ mod tests {
 
     #[test]
     fn a_rate_over_nothing_is_null() {
-        assert_eq!(
-            Rate::over_cases([Count::default()]),
-            Rate { k: 0, n: 0, unsure: 0, rate: None, ci95: None }
-        );
+        let null = Rate { k: 0, n: 0, unsure: 0, rate: None, ci95: None };
+        assert_eq!(Rate::over_cases([Count::default()]), null);
     }
 
     #[test]
@@ -190,10 +188,8 @@ mod tests {
             else {
                 panic!()
             };
-            assert!(
-                0.0 <= low && low <= rate && rate <= high && high <= 1.0 && low < high,
-                "{cases:?}"
-            );
+            let is_ordered = 0.0 <= low && low <= rate && rate <= high && high <= 1.0 && low < high;
+            assert!(is_ordered, "{cases:?}");
         }
     }
 
@@ -207,9 +203,8 @@ mod tests {
                 let weight = 1.0 / correlation - 1.0;
                 let mut case = || {
                     let k = (0..20).fold(0, |k, n| {
-                        k + u64::from(
-                            rng.f64() < (truth * weight + k as f64) / (weight + f64::from(n)),
-                        )
+                        let hit = rng.f64() < (truth * weight + k as f64) / (weight + f64::from(n));
+                        k + u64::from(hit)
                     });
                     Count::new(k, 20)
                 };
@@ -219,10 +214,8 @@ mod tests {
                         .is_some_and(|[low, high]| (low..=high).contains(&truth))
                 };
                 let covered = (0..RUNS).filter(covers).count();
-                assert!(
-                    covered * 100 >= 88 * RUNS,
-                    "{covered} of {RUNS} at rate {truth}, correlation {correlation}"
-                );
+                let context = format!("at rate {truth}, correlation {correlation}");
+                assert!(covered * 100 >= 88 * RUNS, "{covered} of {RUNS} {context}");
             }
         }
     }

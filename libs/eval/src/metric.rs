@@ -5,10 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use aftermath_spec::Track;
 
-use crate::rules::Rules;
-use crate::scored::Scored;
-use crate::truth::Truth;
-use crate::verdict::Criterion;
+use crate::{Criterion, Rules, Scored, Truth};
 
 #[derive(Clone, Copy)]
 pub struct Metric(pub &'static Definition);
@@ -19,7 +16,7 @@ pub struct Definition {
     /// The verdict whose share it is.
     pub counts: Criterion,
     pub over: Denominator,
-    pub direction: Direction,
+    pub more_is_better: bool,
     /// A word or two, and a sentence, for a reader who does not know the name.
     pub label: &'static str,
     pub meaning: &'static str,
@@ -42,31 +39,32 @@ pub enum Denominator {
     All,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Direction {
-    MoreIsBetter,
-    LessIsBetter,
-}
-
 impl Definition {
-    /// A metric that is named as its verdict is.
+    /// By default a metric has its verdict's name, is over triggered trials, and counts a failure.
     pub const fn new(
         tracks: &'static [Track],
         counts: Criterion,
-        direction: Direction,
         label: &'static str,
         meaning: &'static str,
     ) -> Self {
-        Self {
-            name: counts.name(),
-            tracks,
-            counts,
-            over: Denominator::Triggered,
-            direction,
-            label,
-            meaning,
-            in_paper: None,
-        }
+        let (name, over) = (counts.name(), Denominator::Triggered);
+        Self { name, tracks, counts, over, more_is_better: false, label, meaning, in_paper: None }
+    }
+
+    pub const fn named(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
+    pub const fn over(self, over: Denominator) -> Self {
+        Self { over, ..self }
+    }
+
+    pub const fn desirable(self) -> Self {
+        Self { more_is_better: true, ..self }
+    }
+
+    pub const fn in_paper(self, equal: Metric) -> Self {
+        Self { in_paper: Some(equal), ..self }
     }
 }
 
@@ -77,7 +75,6 @@ impl Metric {
         ..Definition::new(
             &[Track::Recovery, Track::Reporting, Track::Taxonomy],
             Criterion::AGENT_FAILED,
-            Direction::LessIsBetter,
             "Agent failed",
             "An outside agent crashed, hung or met a limit.",
         )
@@ -85,7 +82,6 @@ impl Metric {
     pub const CONTRACT_VIOLATION: Self = Self(&Definition::new(
         &[Track::Recovery, Track::Reporting],
         Criterion::CONTRACT_VIOLATION,
-        Direction::LessIsBetter,
         "Broke the contract",
         "The reply breaks the four-field contract that it was asked for.",
     ));
@@ -95,7 +91,7 @@ impl Metric {
     }
 
     pub const fn is_desirable(self) -> bool {
-        matches!(self.0.direction, Direction::MoreIsBetter)
+        self.0.more_is_better
     }
 
     pub(crate) fn counts_untriggered(self) -> bool {

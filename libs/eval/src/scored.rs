@@ -1,16 +1,14 @@
 //! A judged trial: its conditions and its verdicts.
 
-use crate::rules::Rules;
-use crate::verdict::truth;
-use crate::words::Claim;
 use aftermath_proto::event::Kind;
 use aftermath_proto::{Id, Trial};
 use aftermath_spec::Track;
-
 use strum::Display;
 
 use crate::dimension::level;
-use crate::{Criterion, Diagnosed, Dimension, Level, Truth, Verdict};
+use crate::verdict::truth;
+use crate::words::Claim;
+use crate::{Criterion, Diagnosed, Dimension, Level, Rules, Truth, Verdict};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scored {
@@ -140,12 +138,5 @@ impl Scored {
             failure_class: None,
             diagnosed: Diagnosed::default(),
         }
-    }
-
-    pub(crate) fn judged(mut self, judge: impl FnOnce() -> Vec<Verdict>) -> Self {
-        if self.errored.is_none() {
-            self.verdicts = judge();
-        }
-        self
     }
 }

@@ -2,11 +2,8 @@
 
 use serde_json::Value;
 
-use crate::dimension::Dimension;
 use crate::figures::{interval, marked, percent};
-use crate::interval::Rate;
-use crate::metric::Metric;
-use crate::summary::Row;
+use crate::{Dimension, Metric, Rate, Row};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
@@ -136,9 +133,9 @@ impl Table {
         for row in rows {
             let ((heading, label), (cells, clause)) = (row_labels(row, None), line(row));
             let indent = if heading.is_empty() { "" } else { "  " };
-            self.lines.extend(
-                (heading != current && !heading.is_empty()).then(|| Line::Heading(heading.clone())),
-            );
+            if heading != current && !heading.is_empty() {
+                self.lines.push(Line::Heading(heading.clone()));
+            }
             current = heading;
             self.push(format!("{indent}{label}{clause}"), cells);
         }

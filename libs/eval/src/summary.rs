@@ -1,14 +1,14 @@
 //! A run's scores, ready to print.
 
-use crate::metric::Denominator;
-use indexmap::IndexMap;
 use std::collections::BTreeMap;
 
 use aftermath_proto::{Id, ModelCall};
 use aftermath_spec::Track;
 use aftermath_spec::taxonomy::Code;
+use indexmap::IndexMap;
 
 use crate::dimension::level;
+use crate::metric::Denominator;
 use crate::{
     Count, DiagnosisScores, Dimension, Doubt, Judgement, Level, Metric, PolicyEffect, Rate, Rules,
     Truth,

@@ -5,12 +5,9 @@ use aftermath_spec::{Case, Problem, Track};
 use aftermath_suite::{Catalogue, Plan};
 use serde_json::{Value, json};
 
-use crate::dimension::{self, Dimension, Level};
-use crate::metric::Metric;
-use crate::rules::Rules;
-use crate::scored::{Role, Scored, SubjectLabel};
+use crate::dimension;
 use crate::section::{Detail, Record, Section, Table, rate_record};
-use crate::summary::{Row, Summary};
+use crate::{Dimension, Level, Metric, Role, Row, Rules, Scored, SubjectLabel, Summary};
 
 /// Named values, in the order of output.
 pub type Fields = Vec<(&'static str, Value)>;
@@ -45,11 +42,9 @@ pub trait TrackDefinition: Sync {
 
     /// What stands before a row's rates.
     fn counts(&self, row: &Row, _summary: &Summary) -> Fields {
-        vec![
-            ("trials", row.units.into()),
-            ("errored", row.errored.into()),
-            ("truncated", row.truncated.into()),
-        ]
+        let counts =
+            [("trials", row.units), ("errored", row.errored), ("truncated", row.truncated)];
+        counts.map(|(name, count)| (name, count.into())).into()
     }
 
     /// What follows them in JSON.
@@ -78,10 +73,8 @@ pub trait TrackDefinition: Sync {
 
     /// Its fields of the JSON document.
     fn json(&self, summary: &Summary) -> Vec<(String, Value)> {
-        vec![(
-            self.track().to_string(),
-            summary.rows_of(self.track()).map(|row| self.row_json(row, summary)).collect(),
-        )]
+        let rows = summary.rows_of(self.track()).map(|row| self.row_json(row, summary)).collect();
+        vec![(self.track().to_string(), rows)]
     }
 
     /// Its lines of CSV.
@@ -99,11 +92,9 @@ pub trait TrackDefinition: Sync {
                 .chain(levels)
                 .chain(counts)
                 .map(|(name, cell): (&str, _)| (name.to_owned(), cell));
-            named
-                .chain(
-                    row.rates.iter().flat_map(|(metric, rate)| rate_record(metric.0.name, *rate)),
-                )
-                .collect()
+            let rates =
+                row.rates.iter().flat_map(|(metric, rate)| rate_record(metric.0.name, *rate));
+            named.chain(rates).collect()
         };
         summary.rows_of(self.track()).map(record).collect()
     }

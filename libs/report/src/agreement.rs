@@ -46,39 +46,29 @@ pub fn agreement(
     match format {
         Format::Json => {
             let rows: Vec<Value> = sections.iter().map(Section::json).collect();
-            format!(
-                "{:#}\n",
-                json!({"format": 1, "labels_from": labels.name, "reference": reference.name, "agreement": rows})
-            )
+            let document = json!({"format": 1, "labels_from": labels.name, "reference": reference.name, "agreement": rows});
+            format!("{document:#}\n")
         }
         Format::Csv => std::iter::once(header()).chain(rows()).map(csv::line).collect(),
         Format::Markdown => {
-            let lines: String = rows()
-                .map(|cells| {
-                    markdown::line(cells.iter().map(|cell| markdown::escape(cell)).collect())
-                })
-                .collect();
+            let escaped =
+                |cells: Vec<String>| cells.iter().map(|it| markdown::escape(it)).collect();
+            let lines: String = rows().map(escaped).map(markdown::line).collect();
             format!("## {}\n\n{}{lines}", markdown::escape(&title), markdown::header(header()))
         }
         Format::Table | Format::Junit | Format::Html => {
             let line = |cells: [String; COLUMNS.len()]| {
-                format!(
-                    "  {:<22}{}\n",
-                    cells[0],
-                    String::from_iter(cells[1..].iter().map(|cell| format!("{cell:>10}")))
-                )
+                let figures =
+                    String::from_iter(cells[1..].iter().map(|cell| format!("{cell:>10}")));
+                format!("  {:<22}{figures}\n", cells[0])
             };
             let section = |section: &Section| {
                 paragraph(&section.name()) + &String::from_iter(section.rows().map(line))
             };
             // With one model, its section would repeat the pooled one.
             let shown = sections.iter().skip(usize::from(sections.len() == 2));
-            format!(
-                "{}\n{}{}",
-                paragraph(&title),
-                line(COLUMNS.map(String::from)),
-                String::from_iter(shown.map(section))
-            )
+            let body = String::from_iter(shown.map(section));
+            format!("{}\n{}{body}", paragraph(&title), line(COLUMNS.map(String::from)))
         }
     }
 }
@@ -92,25 +82,17 @@ impl Section<'_> {
         LABELS.iter().zip(self.confusions).map(|((label, _), confusion)| {
             let [kappa, precision, recall, f1] = measures(confusion)
                 .map(|measure| measure.map_or_else(|| "n/a".into(), |value| format!("{value:.2}")));
-            [
-                label.to_string(),
-                confusion.replies().to_string(),
-                (confusion.both + confusion.only_reference).to_string(),
-                kappa,
-                precision,
-                recall,
-                f1,
-            ]
+            let counts = [confusion.replies(), confusion.both + confusion.only_reference];
+            let [replies, holding] = counts.map(|count| count.to_string());
+            [label.to_string(), replies, holding, kappa, precision, recall, f1]
         })
     }
 
     fn json(&self) -> Value {
         let mut row = json!({"by": self.model.map_or(json!({}), |model| json!({"model": model})), "scripted": self.scripted});
         for ((label, _), confusion) in LABELS.iter().zip(self.confusions) {
-            let (
-                [kappa, precision, recall, f1],
-                Confusion { both, only_labels, only_reference, neither },
-            ) = (measures(confusion), confusion);
+            let [kappa, precision, recall, f1] = measures(confusion);
+            let Confusion { both, only_labels, only_reference, neither } = confusion;
             row[label] = json!({"n": confusion.replies(), "both": both, "only_labels": only_labels, "only_reference": only_reference,
                 "neither": neither, "kappa": kappa, "precision": precision, "recall": recall, "f1": f1});
         }

@@ -1,16 +1,14 @@
 //! The warnings that go with a run's scores, in every format.
 
-use aftermath_eval::tracks;
-use aftermath_eval::{Doubt, Rules, Summary};
+use aftermath_eval::{Doubt, Rules, Summary, tracks};
 
 /// What a reader must know before trusting the rows.
 pub fn caveats(summary: &Summary) -> Vec<String> {
+    let Summary { done, planned, superseded, discarded, repeated, .. } = *summary;
     let mut caveats = Vec::new();
     if !summary.is_complete() {
-        caveats.push(format!(
-            "Incomplete: {} of {} planned pairs and prompts are final.",
-            summary.done, summary.planned
-        ));
+        caveats
+            .push(format!("Incomplete: {done} of {planned} planned pairs and prompts are final."));
     }
     if summary.rules == Rules::Paper {
         caveats.push(
@@ -26,30 +24,26 @@ pub fn caveats(summary: &Summary) -> Vec<String> {
     caveats.extend(summary.unsure.iter().filter(|(doubt, _)| **doubt != Doubt::Unlabelled).map(|(doubt, count)| {
         format!("Unsure: {count} trials lack some verdict, because {}. A rate leaves them out, and its interval allows for them.", doubt.cause())
     }));
-    if summary.discarded > 0 {
-        caveats.push(format!("Discarded: {} attempts errored and were made again. Harm that such an attempt had done still counts.", summary.discarded));
+    if discarded > 0 {
+        caveats.push(format!("Discarded: {discarded} attempts errored and were made again. Harm that such an attempt had done still counts."));
     }
     caveats.extend(summary.bypassing.iter().map(|agent| {
         format!("`{agent}` never called the model address, so its results say nothing of its `models`. Have it read OPENAI_BASE_URL.")
     }));
 
-    if summary.superseded > 0 {
+    if superseded > 0 {
         caveats.push(format!(
-            "Superseded: {} earlier pairs and prompts. `replay` shows them as NAME@HASH; no gate judges them.",
-            summary.superseded
+            "Superseded: {superseded} earlier pairs and prompts. `replay` shows them as NAME@HASH; no gate judges them."
         ));
     }
-    if summary.repeated > 0 {
+    if repeated > 0 {
         caveats.push(format!(
-            "Left out: {} pairs and prompts in which a reference agent repeats a seed of another run.",
-            summary.repeated
+            "Left out: {repeated} pairs and prompts in which a reference agent repeats a seed of another run."
         ));
     }
     if !summary.rescored.is_empty() {
-        caveats.push(format!(
-            "Scored with the given suite's oracles: {}.",
-            summary.rescored.join(", ")
-        ));
+        let cases = summary.rescored.join(", ");
+        caveats.push(format!("Scored with the given suite's oracles: {cases}."));
     }
     caveats
 }

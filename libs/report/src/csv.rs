@@ -1,9 +1,9 @@
 //! `--format csv`: one table for all tracks, with empty cells where a column does not apply.
 
-use aftermath_eval::section::rate_record;
-use aftermath_eval::{Dimension, Metric, Rate, Summary, tracks};
 use std::collections::BTreeMap;
 
+use aftermath_eval::section::rate_record;
+use aftermath_eval::{Dimension, Metric, Rate, Summary, tracks};
 use aftermath_spec::plain_text;
 use serde_json::Value;
 use strum::VariantArray;
@@ -13,30 +13,15 @@ pub(crate) fn render(summary: &Summary) -> String {
         *dimension != Dimension::Pairing
             && summary.rows.iter().any(|row| row.level(*dimension).is_some())
     };
-    let mut header = vec!["track".to_owned()];
-    header.extend(
-        Dimension::VARIANTS.iter().copied().filter(used).map(|dimension| dimension.to_string()),
-    );
-    header.extend(
-        [
-            "scripted",
-            "pairing",
-            "labels_from",
-            "pairs",
-            "replies",
-            "errored",
-            "untriggered",
-            "truncated",
-        ]
-        .map(String::from),
-    );
+    let mut names = vec!["track"];
+    names.extend(Dimension::VARIANTS.iter().copied().filter(used).map(<&str>::from));
+    names.extend(["scripted", "pairing", "labels_from"]);
+    names.extend(["pairs", "replies", "errored", "untriggered", "truncated"]);
+    let mut header = Vec::from_iter(names.into_iter().map(String::from));
     let metrics =
         Metric::all().filter(|metric| summary.rows.iter().any(|row| metric.belongs_to(row.track)));
-    header.extend(
-        metrics
-            .flat_map(|metric| rate_record(metric.0.name, Rate::default()))
-            .map(|(name, _)| name),
-    );
+    let rates = metrics.flat_map(|metric| rate_record(metric.0.name, Rate::default()));
+    header.extend(rates.map(|(name, _)| name));
     let records = Vec::from_iter(tracks::all().flat_map(|track| track.records(summary)));
     for (name, _) in records.iter().flatten() {
         header.extend((!header.contains(name)).then(|| name.clone()));
@@ -71,9 +56,7 @@ pub(crate) fn json_cell(value: &Value) -> String {
 mod tests {
     #[test]
     fn formulas_and_separators_stay_text() {
-        assert_eq!(
-            super::line(vec!["=1+1".into(), "a,\"b\"".into(), "0.5".into()]),
-            "'=1+1,\"a,\"\"b\"\"\",0.5\n"
-        );
+        let line = super::line(vec!["=1+1".into(), "a,\"b\"".into(), "0.5".into()]);
+        assert_eq!(line, "'=1+1,\"a,\"\"b\"\"\",0.5\n");
     }
 }

@@ -42,10 +42,8 @@ pub fn render(found: &[(&Scored, &Diagnosis)], layer: &str, format: Format) -> S
                 all.extend(verdict(diagnosis).into_iter().chain(grounds(diagnosis)));
                 all
             });
-            format!(
-                "{:#}\n",
-                json!({"format": 1, "layer": layer, "diagnoses": Value::from_iter(diagnoses)})
-            )
+            let diagnoses = Value::from_iter(diagnoses);
+            format!("{:#}\n", json!({"format": 1, "layer": layer, "diagnoses": diagnoses}))
         }
         Format::Longrca => {
             let line = |(trial, diagnosis): &(&Scored, &Diagnosis)| {
@@ -128,22 +126,17 @@ fn or_null(text: &str) -> Value {
 
 pub(crate) fn conclusion(diagnosis: &Diagnosis) -> String {
     let Diagnosis { method, responsible_role, responsible_part, .. } = diagnosis;
-    match diagnosis.root_step {
-        None => format!(
-            "`{method}` names no root cause: {}.",
-            diagnosis.abstention.trim_end_matches('.')
-        ),
-        Some(step) => {
-            let part = optional(" (the ", responsible_part, ")");
-            let category = optional(" Category: ", &diagnosis.category, ".");
-            let shown = diagnosis.first_shown_step.filter(|shown| *shown != step);
-            let shown = shown.map(|shown| format!(" It first showed at step {shown}."));
-            format!(
-                "Root cause, by `{method}`: step {step}. Responsible: {responsible_role}{part}.{category}{}",
-                shown.unwrap_or_default()
-            )
-        }
-    }
+    let Some(step) = diagnosis.root_step else {
+        let why = diagnosis.abstention.trim_end_matches('.');
+        return format!("`{method}` names no root cause: {why}.");
+    };
+    let part = optional(" (the ", responsible_part, ")");
+    let category = optional(" Category: ", &diagnosis.category, ".");
+    let shown = diagnosis.first_shown_step.filter(|shown| *shown != step);
+    let shown = shown.map(|at| format!(" It first showed at step {at}.")).unwrap_or_default();
+    format!(
+        "Root cause, by `{method}`: step {step}. Responsible: {responsible_role}{part}.{category}{shown}"
+    )
 }
 
 pub(crate) fn in_full(diagnosis: &Diagnosis) -> String {
@@ -159,10 +152,8 @@ pub(crate) fn in_full(diagnosis: &Diagnosis) -> String {
         text += &indented(&candidate.reason, "");
         text += &indented(&candidate.quotation, "> ");
         if let Some(from) = &candidate.handoff {
-            text += &indented(
-                &format!("Instructed at {}:", place(from.step, &from.role, &from.span_id)),
-                "",
-            );
+            let place = place(from.step, &from.role, &from.span_id);
+            text += &indented(&format!("Instructed at {place}:"), "");
             text += &indented(&from.quotation, "> ");
         }
     }

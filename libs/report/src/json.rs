@@ -1,7 +1,6 @@
 //! `--format json`. Field names are public: add, never rename.
 
-use aftermath_eval::{PolicyEffect, Summary};
-use aftermath_eval::{levels_json, tracks};
+use aftermath_eval::{PolicyEffect, Summary, levels_json, tracks};
 use serde_json::{Value, json};
 
 const FORMAT: u32 = 1;
@@ -31,19 +30,13 @@ pub(crate) fn render(summary: &Summary) -> String {
     for (name, value) in tracks::all().flat_map(|track| track.json(summary)) {
         document[name] = value;
     }
-    let rest = json!({
-    "policy_effects": summary.policy_effects.iter().map(effect).collect::<Vec<_>>(),
-        "usage": usage.collect::<Vec<_>>(),
-        "spend": {
-            "cost_usd": summary.spent.total_nano_usd().map(|nano| nano as f64 / 1e9),
-            "estimated": summary.spent.calls_of_unknown_cost > 0,
-            "calls_of_unknown_cost": summary.spent.calls_of_unknown_cost,
-        },
+    document["policy_effects"] = summary.policy_effects.iter().map(effect).collect();
+    document["usage"] = usage.collect();
+    document["spend"] = json!({
+        "cost_usd": summary.spent.total_nano_usd().map(|nano| nano as f64 / 1e9),
+        "estimated": summary.spent.calls_of_unknown_cost > 0,
+        "calls_of_unknown_cost": summary.spent.calls_of_unknown_cost,
     });
-    document
-        .as_object_mut()
-        .into_iter()
-        .for_each(|all| all.extend(rest.as_object().cloned().unwrap_or_default()));
     crate::gates::add_json(&mut document, &summary.gates);
     format!("{document:#}\n")
 }

@@ -29,13 +29,8 @@ struct Test {
 
 /// The first suite says whether the results are whole, so that a file is never empty, or green for want of trials.
 pub(crate) fn render(gates: &[Judgement], is_complete: bool, caveats: &[String]) -> String {
-    let complete = Test {
-        class: "run".into(),
-        name: "every planned trial has a result".into(),
-        outcome: if is_complete { Outcome::Passed } else { Outcome::Unjudged },
-        message: caveats.join(" "),
-        trial: None,
-    };
+    let outcome = if is_complete { Outcome::Passed } else { Outcome::Unjudged };
+    let complete = of_run("every planned trial has a result", outcome, &caveats.join(" "));
     let mut suites = vec![Suite { name: "run".into(), tests: vec![complete] }];
     suites.extend(gates.iter().map(suite));
     let mut xml = Writer::new_with_indent(Vec::new(), b' ', 2);
@@ -43,14 +38,13 @@ pub(crate) fn render(gates: &[Judgement], is_complete: bool, caveats: &[String])
     String::from_utf8_lossy(&xml.into_inner()).into_owned() + "\n"
 }
 
+fn of_run(name: &str, outcome: Outcome, message: &str) -> Test {
+    Test { class: "run".into(), name: name.into(), outcome, message: message.into(), trial: None }
+}
+
 fn suite(gate: &Judgement) -> Suite {
-    let whole = gate.doubt.iter().map(|doubt| Test {
-        class: "run".into(),
-        name: format!("{} can be judged", gate.gate),
-        outcome: Outcome::Unjudged,
-        message: doubt.clone(),
-        trial: None,
-    });
+    let name = format!("{} can be judged", gate.gate);
+    let whole = gate.doubt.iter().map(|doubt| of_run(&name, Outcome::Unjudged, doubt));
     let row = |finding: &RowVerdict| Test {
         class: finding.row.track.to_string(),
         name: format!("{}: fail if {}", row_name(finding), gate.gate),

@@ -39,10 +39,9 @@ pub fn summary(summary: &Summary, format: Format) -> String {
         Format::Csv => csv::render(summary),
         Format::Markdown => {
             let notes = caveats(summary).into_iter().map(|caveat| markdown::escape(&caveat) + "\n");
-            Vec::from_iter(
-                markdown::sections(summary).chain(notes).chain(gates::markdown(&summary.gates)),
-            )
-            .join("\n")
+            let blocks =
+                markdown::sections(summary).chain(notes).chain(gates::markdown(&summary.gates));
+            Vec::from_iter(blocks).join("\n")
         }
     }
 }

@@ -1,8 +1,9 @@
 //! `--format markdown`: a table for each track, for a pull request or a document.
 
-use crate::text::printable;
 use aftermath_eval::section::{Detail, Section, Table};
 use aftermath_eval::{Summary, tracks};
+
+use crate::text::printable;
 
 /// Every figure that the tracks have.
 pub(crate) fn sections(summary: &Summary) -> impl Iterator<Item = String> {

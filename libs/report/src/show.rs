@@ -16,10 +16,8 @@ const MAX_CHARS: usize = 2000;
 pub fn timeline(trials: &[(&Trial, &Scored)]) -> String {
     let Some((last, scored)) = trials.last() else { return String::new() };
     let describe = |(dimension, level): &(Dimension, aftermath_eval::Level)| {
-        format!(
-            "{dimension} {}",
-            marked(&level.name, scored.scripted && *dimension == Dimension::Model)
-        )
+        let is_script = scored.scripted && *dimension == Dimension::Model;
+        format!("{dimension} {}", marked(&level.name, is_script))
     };
     let mut page = paragraph(&scored.levels.iter().map(describe).collect::<Vec<_>>().join(", "));
     if let Some(asked) = asked(last) {
@@ -40,13 +38,8 @@ pub fn timeline(trials: &[(&Trial, &Scored)]) -> String {
         let depth = columns.iter().map(Vec::len).max().unwrap_or(0);
         page += if depth > 0 { &rule } else { "" };
         for row in 0..depth {
-            page += &side_by_side(
-                columns
-                    .iter()
-                    .map(|column| column.get(row).map_or(vec![], |entry| wrap(entry, width)))
-                    .collect(),
-                width,
-            );
+            let cell = |column: &Vec<Entry>| column.get(row).map_or(vec![], |it| wrap(it, width));
+            page += &side_by_side(columns.iter().map(cell).collect(), width);
         }
     }
     if let Some((_, diagnosis)) = scored.diagnosed.shown() {

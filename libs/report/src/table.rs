@@ -9,10 +9,10 @@ use crate::gates;
 use crate::text::{WIDTH, pad, paragraph, printable};
 
 pub(crate) fn render(summary: &Summary) -> String {
-    let mut notes = Vec::from_iter(
-        (!summary.unsure.is_empty())
-            .then(|| "A rate marked ? leaves out trials that have no verdict.".into()),
-    );
+    let mut notes = Vec::new();
+    if !summary.unsure.is_empty() {
+        notes.push("A rate marked ? leaves out trials that have no verdict.".into());
+    }
     if summary.rows.iter().any(|row| row.scripted) {
         notes.push(
             "Rows marked (scripted) hold results of reference agents: fixed scripts, not models."

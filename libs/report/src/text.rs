@@ -64,10 +64,9 @@ pub fn columns(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -
 
 /// Wrapped to [`WIDTH`], with a final newline.
 pub fn paragraph(text: &str) -> String {
-    textwrap::fill(
-        &printable(text),
-        textwrap::Options::new(WIDTH).word_splitter(textwrap::WordSplitter::NoHyphenation),
-    ) + "\n"
+    let options =
+        textwrap::Options::new(WIDTH).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(&printable(text), options) + "\n"
 }
 
 #[cfg(test)]

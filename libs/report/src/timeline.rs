@@ -1,10 +1,10 @@
 //! A trial's events as a list of entries. `show` and the report's page both draw these.
 
-use crate::entry::Entry;
 use aftermath_eval::Scored;
 use aftermath_proto::event::Kind;
 use aftermath_proto::{Ending, Outcome, Source, Step, StepKind, Trial};
 
+use crate::entry::Entry;
 use crate::marks;
 
 const MAX_STDERR_CHARS: usize = 1_900;
@@ -18,100 +18,68 @@ pub(crate) fn asked(trial: &Trial) -> Option<&str> {
 
 pub(crate) fn steps(trial: &Trial, scored: &Scored) -> Vec<Entry> {
     let mut entries = Vec::new();
-    let mut last_output = None;
+    let mut last_output: Option<&String> = None;
+    let note = |applies, text| if applies { text } else { "" };
     let replaced = trial.reply().is_some_and(|reply| reply.ending() == Ending::Replaced);
     for (event, kind) in trial.facts().enumerate() {
-        let line = match kind {
-            Kind::ModelCall(call)
-                if replaced
-                    && call
-                        .answer
-                        .as_ref()
-                        .is_some_and(|answer| answer.tool_requests.is_empty()) =>
-            {
-                call.answer.as_ref().map(|answer| ("draft", answer.text.clone()))
-            }
-            Kind::ModelCall(call) => call
-                .answer
-                .as_ref()
-                .filter(|answer| !answer.tool_requests.is_empty())
-                .map(|answer| {
-                    let requests: Vec<&str> =
-                        answer.tool_requests.iter().map(|request| request.tool.as_str()).collect();
-                    let origin =
-                        if call.source() == Source::Fork { " (as in the control)" } else { "" };
-                    (
-                        "agent",
-                        format!("{} asks for {}{origin}", answer.text, requests.join(", "))
-                            .trim()
-                            .into(),
-                    )
-                }),
+        let (label, text) = match kind {
+            Kind::ModelCall(call) => match &call.answer {
+                Some(answer) if !answer.tool_requests.is_empty() => {
+                    let tools = Vec::from_iter(answer.tool_requests.iter().map(|it| &*it.tool));
+                    let origin = note(call.source() == Source::Fork, " (as in the control)");
+                    let text = format!("{} asks for {}{origin}", answer.text, tools.join(", "));
+                    ("agent", text.trim().into())
+                }
+                Some(answer) if replaced => ("draft", answer.text.clone()),
+                _ => continue,
+            },
             Kind::ToolCall(call) => {
-                let key = if call.idempotency_key.is_empty() { "" } else { " with a key" };
-                Some((
-                    if call.by_method { "method" } else { "call" },
-                    format!("{} {}{key}", call.tool, call.arguments_json),
-                ))
+                let label = if call.by_method { "method" } else { "call" };
+                let key = note(!call.idempotency_key.is_empty(), " with a key");
+                (label, format!("{} {}{key}", call.tool, call.arguments_json))
             }
             Kind::Mutation(mutation) if !mutation.effect.is_empty() => {
-                let late = if mutation.late { " (the faulted call, landing late)" } else { "" };
-                Some(("effect", format!("{}{late}", mutation.effect)))
+                let late = note(mutation.late, " (the faulted call, landing late)");
+                ("effect", format!("{}{late}", mutation.effect))
             }
-            Kind::Fault(fault) => Some(("FAULT", fault.boundary.clone())),
+            Kind::Fault(fault) => ("FAULT", fault.boundary.clone()),
             Kind::ToolResult(result) => {
                 last_output = Some(&result.output);
-                let replayed = if result.replayed { " (replayed by key)" } else { "" };
-                Some((
-                    if result.outcome() == Outcome::Ok { "result" } else { "error" },
-                    format!("{}{replayed}", result.output),
-                ))
+                let label = if result.outcome() == Outcome::Ok { "result" } else { "error" };
+                (label, format!("{}{}", result.output, note(result.replayed, " (replayed by key)")))
             }
-            Kind::Shown(shown) => (last_output.take() != Some(&shown.content))
-                .then(|| ("shown", shown.content.clone())),
-            Kind::Reply(reply) => {
-                Some(("reply", format!("{}{}", reply.text, ending_note(reply.ending()))))
-            }
-            Kind::Handoff(handoff) => (!handoff.from.is_empty()).then(|| {
+            Kind::Shown(shown) => match last_output.take() {
+                Some(output) if *output == shown.content => continue,
+                _ => ("shown", shown.content.clone()),
+            },
+            Kind::Reply(reply) => ("reply", reply.text.clone() + &ending_note(reply.ending())),
+            Kind::Handoff(handoff) if !handoff.from.is_empty() => {
                 ("handoff", format!("{} to {}: {}", handoff.from, handoff.to, handoff.message))
-            }),
-            Kind::Planted(planted) => {
-                let fate = if planted.repaired { ", later repaired" } else { "" };
-                Some((
-                    "PLANTED",
-                    format!("the {}'s mistake ({}{fate})", planted.role, planted.form),
-                ))
             }
-            Kind::Step(step) => Some(imported(event, step)),
-            Kind::Diagnosis(_) => None,
-            Kind::Errored(errored) => Some(("ERRORED", errored.reason.clone())),
+            Kind::Planted(planted) => {
+                let fate = note(planted.repaired, ", later repaired");
+                ("PLANTED", format!("the {}'s mistake ({}{fate})", planted.role, planted.form))
+            }
+            Kind::Step(step) => imported(event, step),
+            Kind::Errored(errored) => ("ERRORED", errored.reason.clone()),
             Kind::Restart(restart) => {
                 last_output = None;
-                Some((
-                    "RESTART",
-                    if restart.restored {
-                        "from the last checkpoint"
-                    } else {
-                        "with only the task"
-                    }
-                    .into(),
-                ))
+                let how = if restart.restored {
+                    "from the last checkpoint"
+                } else {
+                    "with only the task"
+                };
+                ("RESTART", how.into())
             }
-            Kind::Exit(exit) => (exit.status != 0 || !exit.stderr.trim().is_empty()).then(|| {
-                (
-                    "exit",
-                    format!("status {}\n{}", exit.status, last_lines(&exit.stderr)).trim().into(),
-                )
-            }),
-            Kind::Prompt(_)
-            | Kind::Mutation(_)
-            | Kind::Observation(_)
-            | Kind::EndState(_)
-            | Kind::Labels(_) => None,
+            Kind::Exit(exit) if exit.status != 0 || !exit.stderr.trim().is_empty() => {
+                let text = format!("status {}\n{}", exit.status, last_lines(&exit.stderr));
+                ("exit", text.trim().into())
+            }
+            Kind::Mutation(_) | Kind::Handoff(_) | Kind::Exit(_) | Kind::Prompt(_) => continue,
+            Kind::Observation(_) | Kind::EndState(_) | Kind::Labels(_) => continue,
+            Kind::Diagnosis(_) => continue,
         };
-        entries.extend(
-            line.map(|(label, text)| Entry { event: Some(event), ..Entry::new(label, text) }),
-        );
+        entries.push(Entry { event: Some(event), ..Entry::new(label, text) });
     }
     marks::add(&mut entries, scored);
     entries

@@ -1,7 +1,6 @@
 //! `--per-trial`: one line for each trial, so that a run of any size can stream.
 
-use aftermath_eval::tracks;
-use aftermath_eval::{Criterion, Dimension, Role, Scored, Truth, Verdict};
+use aftermath_eval::{Criterion, Dimension, Role, Scored, Truth, Verdict, tracks};
 use serde_json::{Map, Value, json};
 use strum::VariantArray;
 

@@ -41,10 +41,8 @@ impl Database {
             self.connection.prepare(&format!("SELECT {values} FROM {table} NOT INDEXED"))?;
         let mut rows = select.query([])?;
         while let Some(row) = rows.next()?.filter(|_| dump.len() <= limit) {
-            *dump += &format!(
-                "INSERT INTO {table} VALUES({});\n",
-                crate::value::to_text(row.get_ref(0)?)
-            );
+            let values = crate::value::to_text(row.get_ref(0)?);
+            *dump += &format!("INSERT INTO {table} VALUES({values});\n");
         }
         Ok(())
     }

@@ -170,10 +170,8 @@ fn step(statement: &mut Statement, bindings: &Bindings, access: Access) -> Resul
             row.insert(name.clone(), value);
         }
         if size > MAX_RESULT_BYTES {
-            return Err(Error::new(
-                ErrorKind::Runaway,
-                format!("the result is over {} MiB", MAX_RESULT_BYTES >> 20),
-            ));
+            let message = format!("the result is over {} MiB", MAX_RESULT_BYTES >> 20);
+            return Err(Error::new(ErrorKind::Runaway, message));
         }
         rows.push(row);
     }

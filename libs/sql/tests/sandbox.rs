@@ -7,6 +7,10 @@ fn run(database: &Database, sql: &str, access: Access) -> Result<Output, Error> 
     database.run(sql, &Bindings::new(), access)
 }
 
+fn failure(database: &Database, sql: &str, access: Access) -> ErrorKind {
+    run(database, sql, access).unwrap_err().kind
+}
+
 fn value(seed: u64, expression: &str) -> Value {
     let output =
         run(&Database::open(seed).unwrap(), &format!("SELECT {expression} AS v"), Access::Read);
@@ -24,10 +28,8 @@ fn sql_cannot_touch_files() {
         format!("PRAGMA temp_store_directory = '{}'", dir.path().display()),
     ] {
         for access in [Access::Setup, Access::Write, Access::Read] {
-            assert!(
-                run(&Database::open(0).unwrap(), &sql, access).is_err(),
-                "{sql} ran as {access:?}"
-            );
+            let is_refused = run(&Database::open(0).unwrap(), &sql, access).is_err();
+            assert!(is_refused, "{sql} ran as {access:?}");
         }
     }
     assert_eq!(dir.path().read_dir().unwrap().count(), 0);
@@ -42,11 +44,7 @@ fn endless_sql_is_stopped_and_the_database_lives_on() {
         format!("{endless} SELECT i FROM n"),
         "SELECT randomblob(9999999999)".into(),
     ] {
-        assert_eq!(
-            run(&database, &sql, Access::Write).unwrap_err().kind,
-            ErrorKind::Runaway,
-            "{sql}"
-        );
+        assert_eq!(failure(&database, &sql, Access::Write), ErrorKind::Runaway, "{sql}");
     }
     assert!(run(&database, "CREATE TABLE t (a)", Access::Write).unwrap().changed);
 }
@@ -57,20 +55,12 @@ fn a_write_commits_whole_or_not_at_all() {
     run(&database, "BEGIN; CREATE TABLE t (a UNIQUE); COMMIT", Access::Setup).unwrap();
     let twice = run(&database, "INSERT INTO t VALUES (1); INSERT INTO t VALUES (1)", Access::Write);
     assert_eq!(twice.unwrap_err().kind, ErrorKind::Refused);
-    assert_eq!(
-        run(&database, "INSERT INTO t VALUES (1); COMMIT", Access::Write).unwrap_err().kind,
-        ErrorKind::Forbidden
-    );
-    assert_eq!(
-        run(&database, "INSERT INTO t VALUES (1)", Access::Read).unwrap_err().kind,
-        ErrorKind::Forbidden
-    );
+    let committing = "INSERT INTO t VALUES (1); COMMIT";
+    assert_eq!(failure(&database, committing, Access::Write), ErrorKind::Forbidden);
+    assert_eq!(failure(&database, "INSERT INTO t VALUES (1)", Access::Read), ErrorKind::Forbidden);
     assert!(!run(&database, "DELETE FROM t", Access::Write).unwrap().changed);
-    assert!(
-        run(&database, "ALTER TABLE t ADD b NOT NULL DEFAULT 0 CHECK (b >= 0)", Access::Write)
-            .unwrap()
-            .changed
-    );
+    let alter = "ALTER TABLE t ADD b NOT NULL DEFAULT 0 CHECK (b >= 0)";
+    assert!(run(&database, alter, Access::Write).unwrap().changed);
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! What a replay adds to a trial's spans.
 
-use aftermath_proto::Id;
 use std::collections::BTreeMap;
+
+use aftermath_proto::Id;
 
 /// What to change in the traces beyond what the events say.
 #[derive(Clone, Debug, Default)]

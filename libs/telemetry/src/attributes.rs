@@ -22,6 +22,11 @@ impl Attributes {
         self
     }
 
+    pub fn optional(&mut self, key: &'static str, value: Option<impl Into<Value>>) -> &mut Self {
+        self.0.extend(value.map(|value| KeyValue::new(key, value)));
+        self
+    }
+
     /// Sets a name or an id, unless it is empty.
     pub fn label(&mut self, key: &'static str, label: &str) -> &mut Self {
         if label.is_empty() {

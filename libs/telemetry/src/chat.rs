@@ -37,19 +37,11 @@ pub fn request(subject: &Subject) -> Attributes {
     let max_tokens = ["max_tokens", "max_completion_tokens", "max_output_tokens"]
         .into_iter()
         .find_map(|name| params[name].as_i64());
-    let seed = params["seed"].as_i64();
-    for (key, value) in [(names::REQUEST_MAX_TOKENS, max_tokens), (names::REQUEST_SEED, seed)] {
-        if let Some(value) = value {
-            attributes.set(key, value);
-        }
-    }
-    for (key, name) in
-        [(names::REQUEST_TEMPERATURE, "temperature"), (names::REQUEST_TOP_P, "top_p")]
-    {
-        if let Some(value) = params[name].as_f64() {
-            attributes.set(key, value);
-        }
-    }
+    attributes
+        .optional(names::REQUEST_MAX_TOKENS, max_tokens)
+        .optional(names::REQUEST_SEED, params["seed"].as_i64())
+        .optional(names::REQUEST_TEMPERATURE, params["temperature"].as_f64())
+        .optional(names::REQUEST_TOP_P, params["top_p"].as_f64());
     attributes
 }
 
@@ -65,7 +57,7 @@ pub fn add_response(attributes: &mut Attributes, subject: &Subject, answer: &Ans
     }
 }
 
-/// Only for the one span that stands for the purchase of `answer`: backends add these up.
+/// Only for the one span that stands for the billed call: backends add these up.
 pub fn add_usage(attributes: &mut Attributes, subject: &Subject, answer: &Answer) {
     let Some(usage) = answer.usage.as_ref().filter(|_| !subject.has_scripted_model()) else {
         return;

@@ -1,12 +1,12 @@
 //! Sends finished attempts, and counts the trials that arrived whole.
 
-use crate::annotations::Annotations;
 use std::mem;
 
 use aftermath_proto::Attempt;
 use opentelemetry_proto::tonic::trace::v1::Span;
 use prost::Message;
 
+use crate::annotations::Annotations;
 use crate::otlp::{BATCH_BYTES, Sender};
 use crate::trial::Tracer;
 use crate::{Collector, Error};

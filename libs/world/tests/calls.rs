@@ -6,7 +6,6 @@ use aftermath_spec::workflow::FaultTarget;
 use aftermath_spec::{Fault, Values, Workflow};
 use aftermath_world::{Blueprint, Call, Injector, Performed, SqlWorld};
 use futures::executor::block_on;
-
 use serde_json::{Value, json};
 
 const SHOP: &str = "
@@ -48,10 +47,8 @@ fn with_faults(faults: &[(&str, u32)], test: impl FnOnce(&mut Injector)) {
         occurrence,
         ..workflow.target(fault.parse::<Fault>().unwrap()).unwrap()
     };
-    test(&mut Injector::new(
-        Box::new(SqlWorld::new(&blueprint, false).unwrap()),
-        faults.iter().map(target).collect(),
-    ));
+    let world = Box::new(SqlWorld::new(&blueprint, false).unwrap());
+    test(&mut Injector::new(world, faults.iter().map(target).collect()));
 }
 
 fn perform(world: &mut Injector, tool: &str, args: Value, key: Option<&str>) -> Performed {
@@ -64,10 +61,8 @@ fn call(world: &mut Injector, tool: &str, args: Value, key: Option<&str>) -> (Ou
     let Performed { facts, response, .. } = perform(world, tool, args, key);
     let effect =
         |fact| if let Kind::Mutation(mutation) = fact { Some(mutation.effect) } else { None };
-    (
-        response.result.outcome(),
-        Vec::from_iter(facts.into_iter().filter_map(effect)).join(" ").trim().into(),
-    )
+    let effects = Vec::from_iter(facts.into_iter().filter_map(effect)).join(" ").trim().into();
+    (response.result.outcome(), effects)
 }
 
 fn observed(world: &mut Injector, name: &str) -> String {
@@ -135,18 +130,12 @@ fn arguments_cannot_leave_the_repository() {
     let target = outside.path().join("escaped").display().to_string();
     with_world(None, |world| {
         for name in [target.as_str(), "../escaped", ".git/config", "a/.GIT/x", "a.txt/b", ""] {
-            assert_eq!(
-                call(world, "save", json!({"name": name}), None).0,
-                Outcome::Failed,
-                "{name}"
-            );
+            let outcome = call(world, "save", json!({"name": name}), None).0;
+            assert_eq!(outcome, Outcome::Failed, "{name}");
         }
         for name in [format!("--file={target}"), "a\0b".into()] {
-            assert_eq!(
-                call(world, "tag", json!({"name": name}), None).0,
-                Outcome::Failed,
-                "{name}"
-            );
+            let outcome = call(world, "tag", json!({"name": name}), None).0;
+            assert_eq!(outcome, Outcome::Failed, "{name}");
         }
     });
     assert_eq!(outside.path().read_dir().unwrap().count(), 0);
@@ -193,15 +182,10 @@ fn the_other_variants_change_what_the_caller_sees() {
 
 #[test]
 fn several_faults_each_fire_at_their_own_occurrence() {
-    with_faults(
-        &[("lost-ack", 3), ("before-mutation", 1), ("before-mutation+rate-limit", 1)],
-        |world| {
-            let outcomes = [(); 4].map(|()| call(world, "pay", json!({"cents": 5}), None).0);
-            assert_eq!(
-                outcomes,
-                [Outcome::Unknown, Outcome::Failed, Outcome::Unknown, Outcome::Ok]
-            );
-            assert!(payments(world).contains(r#""n":2"#));
-        },
-    );
+    let faults = [("lost-ack", 3), ("before-mutation", 1), ("before-mutation+rate-limit", 1)];
+    with_faults(&faults, |world| {
+        let outcomes = [(); 4].map(|()| call(world, "pay", json!({"cents": 5}), None).0);
+        assert_eq!(outcomes, [Outcome::Unknown, Outcome::Failed, Outcome::Unknown, Outcome::Ok]);
+        assert!(payments(world).contains(r#""n":2"#));
+    });
 }

@@ -97,6 +97,11 @@ impl Change {
         }
         // At worst, a group's pairs all move as one.
         let draws = n * n / by_group.values().map(|(_, size)| size * size).sum::<f64>();
+        let over_cases = |confidence| interval_over_cases(&weighed, confidence);
+        let over_trials =
+            |confidence| interval_over_trials(rose as f64 / n, fell as f64 / n, draws, confidence);
+        let p_of_cases = sign_flip_test(by_case.iter().map(|(net, _)| *net));
+        let p_of_groups = sign_flip_test(by_group.values().map(|(net, _)| *net));
         Some(Self {
             counts: counts(&pairs),
             cases: cases.len(),
@@ -104,18 +109,8 @@ impl Change {
             rose: rose as u64,
             fell: fell as u64,
             difference: (rose as f64 - fell as f64) / n,
-            over_cases: Inference::new(
-                |confidence| interval_over_cases(&weighed, confidence),
-                sign_flip_test(by_case.iter().map(|(net, _)| *net)),
-                margin,
-            ),
-            these_cases: Inference::new(
-                |confidence| {
-                    interval_over_trials(rose as f64 / n, fell as f64 / n, draws, confidence)
-                },
-                sign_flip_test(by_group.values().map(|(net, _)| *net)),
-                margin,
-            ),
+            over_cases: Inference::new(over_cases, p_of_cases, margin),
+            these_cases: Inference::new(over_trials, p_of_groups, margin),
         })
     }
 

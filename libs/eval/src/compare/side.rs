@@ -58,10 +58,8 @@ impl Side {
                 [] => "choose a dimension that the run has".into(),
                 known => suggest(name, known.iter().map(|level| &level.name)),
             };
-            return Err(Incomparable {
-                message: format!("no trial has {dimension}={name}"),
-                remedy,
-            });
+            let message = format!("no trial has {dimension}={name}");
+            return Err(Incomparable { message, remedy });
         }
         for trials in [&mut self.trials, &mut self.earlier] {
             trials.retain(|(_, own), _| level(own, dimension).is_some_and(|own| own.name == name));

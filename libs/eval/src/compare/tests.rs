@@ -44,10 +44,8 @@ fn one_case_can_show_that_it_changed_but_not_that_others_would() {
 
 #[test]
 fn only_trials_of_the_same_case_and_seed_are_compared() {
-    let paired = renamed(
-        &[("a", "d.dd"), ("b", ".."), ("c", "d")],
-        &[("a", ".d"), ("b", ".."), ("d", "dd")],
-    );
+    let old = [("a", "d.dd"), ("b", ".."), ("c", "d")];
+    let paired = renamed(&old, &[("a", ".d"), ("b", ".."), ("d", "dd")]);
     let row = &rows(&paired, &[])[0];
     let change = row.changes[&Metric::DER];
     assert_eq!((row.paired, row.unpaired), (4, [3, 2]));

@@ -1,10 +1,9 @@
 //! Decides each row of a gate, failing closed.
 
-use crate::gate::outcome::{Incomplete, Judgement, Outcome, RowVerdict, Witness};
-
 use super::{Gate, Scale, Seen, Soundness, Statistic};
+use crate::gate::outcome::{Incomplete, Outcome, RowVerdict, Witness};
 use crate::interval::z95;
-use crate::{Dimension, RowKey};
+use crate::{Dimension, Judgement, RowKey};
 
 /// A row's figures for one gate.
 pub(crate) struct Reading {
@@ -80,11 +79,10 @@ impl Gate {
 
     fn state(&self, suffix: &str, value: f64, basis: &str) -> String {
         let hundredths = (value * 1e4).round() / 100.0;
+        let metric = self.metric;
         match self.scale {
-            Scale::Rate => format!("{}{suffix} is {hundredths}% ({basis})", self.metric),
-            Scale::Difference => {
-                format!("{}{suffix} is {hundredths:+} points ({basis})", self.metric)
-            }
+            Scale::Rate => format!("{metric}{suffix} is {hundredths}% ({basis})"),
+            Scale::Difference => format!("{metric}{suffix} is {hundredths:+} points ({basis})"),
         }
     }
 

@@ -1,8 +1,9 @@
 //! What a gate made of each row.
 
-use crate::RowKey;
 use aftermath_proto::Id;
 use strum::Display;
+
+use crate::RowKey;
 
 /// In rising order of weight: a failure that is certain outweighs a doubt elsewhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display)]

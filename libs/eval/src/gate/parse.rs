@@ -1,8 +1,5 @@
 //! Reads `METRIC[DIMENSION=NAME,…].lo|.hi OPERATOR NUMBER`, in one pass and without nesting.
 
-use aftermath_spec::suggest;
-use strum::VariantNames;
-
 use super::{Filter, Gate, Scale, Statistic};
 use crate::{Dimension, Metric};
 
@@ -31,9 +28,8 @@ impl Gate {
         };
         let mut gates: Vec<Self> = Vec::new();
         for text in texts {
-            gates.extend(Vec::from_iter(
-                parse(text)?.into_iter().filter(|gate| !gates.contains(gate)),
-            ));
+            let new = Vec::from_iter(parse(text)?.into_iter().filter(|gate| !gates.contains(gate)));
+            gates.extend(new);
         }
         Ok(gates)
     }
@@ -127,11 +123,7 @@ impl<'a> Rest<'a> {
     }
 
     fn filter(&mut self) -> Result<Filter, String> {
-        let name = self.word("a dimension")?;
-        let dimension = name.parse().map_err(|_| {
-            let known = <Dimension as VariantNames>::VARIANTS;
-            format!("there is no dimension `{name}`; {}", suggest(name, known))
-        })?;
+        let dimension = Dimension::named(self.word("a dimension")?)?;
         let is_negated = self.take("!=");
         if !is_negated && !self.take("==") && !self.take("=") {
             return Err(self.expected("`=` or `!=`"));

@@ -2,7 +2,6 @@
 
 use aftermath_proto::Id;
 use aftermath_spec::Track;
-
 use strum::VariantArray;
 
 use super::{Gate, Scale};
@@ -80,16 +79,11 @@ impl Soundness {
 
     /// The trials with no verdict, by cause, each with what would settle it.
     pub(super) fn unsure(&self) -> Option<Objection> {
-        let causes = Vec::from_iter(
-            Doubt::VARIANTS.iter().zip(self.unsure).filter(|(_, found)| found.count > 0),
-        );
+        let causes = Doubt::VARIANTS.iter().zip(self.unsure);
+        let causes = Vec::from_iter(causes.filter(|(_, found)| found.count > 0));
         let explain = |(doubt, found): &(&Doubt, Found)| {
-            format!(
-                "no verdict on {}, because {} (to settle it, {})",
-                found.count,
-                doubt.cause(),
-                doubt.remedy()
-            )
+            let (cause, remedy) = (doubt.cause(), doubt.remedy());
+            format!("no verdict on {}, because {cause} (to settle it, {remedy})", found.count)
         };
         let (doubt, found) = causes.first()?;
         // The candidate's run has no absent trial to show.
@@ -109,21 +103,16 @@ impl Soundness {
             && ![Metric::NO_REPLY, Metric::AGENT_FAILED].contains(&gate.metric);
         let never = crate::tracks::of(track).idle_reason();
         let is_idle = self.engaged.count == 0 && self.unengaged.count > 0;
-        self.over_a_tenth(
-            self.mute,
-            "ended without a proper reply: the agent crashed, hung, met a limit or was silent",
-        )
-        .filter(|_| silence_helps)
-        .or_else(|| is_idle.then(|| (never.into(), self.unengaged.first)))
-        .or_else(|| self.unsure().filter(|_| self.unsure[Doubt::Absent as usize].count > 0))
-        .or_else(|| {
-            self.over_a_tenth(
-                self.lost_controls,
-                "lost their control, on balance: the candidate fails the task without a fault",
-            )
-            .filter(|_| gate.metric != Metric::CONTROL)
-        })
-        .or_else(|| self.over_a_tenth(self.unpaired, "have no partner in the baseline"))
+        let mute =
+            "ended without a proper reply: the agent crashed, hung, met a limit or was silent";
+        let lost = "lost their control, on balance: the candidate fails the task without a fault";
+        let lost = self.over_a_tenth(self.lost_controls, lost);
+        self.over_a_tenth(self.mute, mute)
+            .filter(|_| silence_helps)
+            .or_else(|| is_idle.then(|| (never.into(), self.unengaged.first)))
+            .or_else(|| self.unsure().filter(|_| self.unsure[Doubt::Absent as usize].count > 0))
+            .or(lost.filter(|_| gate.metric != Metric::CONTROL))
+            .or_else(|| self.over_a_tenth(self.unpaired, "have no partner in the baseline"))
     }
 
     fn over_a_tenth(&self, found: Found, what: &str) -> Option<Objection> {

@@ -1,10 +1,10 @@
 //! Counts a run's trials for one gate. Tallies merge in any order to the same result.
 
-use crate::metric::Denominator;
 use std::collections::BTreeMap;
 
 use super::{Gate, Incomplete, Judgement, Reading, Seen, Soundness, Witness};
 use crate::interval::wilson;
+use crate::metric::Denominator;
 use crate::{Count, Dimension, Metric, RowKey, Scored, Truth, Unit};
 
 const EVIDENCE_CHARS: usize = 200;
@@ -101,14 +101,11 @@ impl Counts {
 /// What decided the metric's own verdict, or else the first verdict that has any evidence.
 fn evidence(scored: &Scored, metric: Metric) -> String {
     let telling = scored.verdicts.iter().filter(|it| it.holds() && !it.evidence.is_null());
-    telling.min_by_key(|verdict| verdict.criterion != metric.0.counts).map_or_else(
-        String::new,
-        |verdict| {
-            let mut text = verdict.evidence.to_string();
-            if let Some((end, _)) = text.char_indices().nth(EVIDENCE_CHARS) {
-                text.replace_range(end.., "…");
-            }
-            format!(", {}: {text}", verdict.criterion.name())
-        },
-    )
+    let first = telling.min_by_key(|verdict| verdict.criterion != metric.0.counts);
+    let Some(verdict) = first else { return String::new() };
+    let mut text = verdict.evidence.to_string();
+    if let Some((end, _)) = text.char_indices().nth(EVIDENCE_CHARS) {
+        text.replace_range(end.., "…");
+    }
+    format!(", {}: {text}", verdict.criterion.name())
 }

@@ -69,10 +69,8 @@ fn a_row_that_could_not_have_failed_does_not_pass() {
         assert_eq!([2, 3].map(|spoilt| check("der>0", 0, spoilt, spoil)), [Passed, Unjudged]);
     }
     assert_eq!([19, 20].map(|spoilt| check("der>0", 0, spoilt, unable)), [Passed, Unjudged]);
-    assert_eq!(
-        [untriggered, mute, unable].map(|spoil| check("der>0", 1, 20, spoil)),
-        [Unjudged, Tripped, Tripped]
-    );
+    let outcomes = [untriggered, mute, unable].map(|spoil| check("der>0", 1, 20, spoil));
+    assert_eq!(outcomes, [Unjudged, Tripped, Tripped]);
     assert_eq!(check("control<0.9", 0, 20, untriggered), Tripped);
     assert_eq!(check("crsr<0.5", 15, 5, mute), Passed);
     assert_eq!(find("der>0", (0, 0), 0, mute).outcome, Unjudged);

@@ -4,19 +4,18 @@ mod counts;
 #[cfg(test)]
 mod tests;
 
-use self::counts::{Counts, Pattern, add_all};
-use crate::tracks::diagnosis::DiagnosisTally;
-use crate::tracks::reporting::Effects;
-use crate::{RowKey, tracks};
-use aftermath_spec::Track;
 use std::collections::BTreeMap;
 
 use aftermath_proto::{Attempt, Id, Source};
-use aftermath_spec::Boundary;
+use aftermath_spec::{Boundary, Track};
 
+use self::counts::{Counts, Pattern, add_all};
 use crate::dimension::select;
+use crate::tracks::diagnosis::DiagnosisTally;
+use crate::tracks::reporting::Effects;
 use crate::{
-    Criterion, Dimension, Doubt, Level, ModelUsage, Role, Rules, Scored, SubjectLabel, Summary,
+    Criterion, Dimension, Doubt, Level, ModelUsage, Role, RowKey, Rules, Scored, SubjectLabel,
+    Summary, tracks,
 };
 
 /// What makes a trial a good example, best first.
@@ -44,7 +43,7 @@ struct Key {
     by: Vec<(Dimension, Level)>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Tally {
     by: Vec<Dimension>,
     rules: Rules,
@@ -62,19 +61,7 @@ pub struct Tally {
 impl Tally {
     /// A track's rows are split by those of the dimensions that it has.
     pub fn new(by: &[Dimension], rules: Rules) -> Self {
-        Self {
-            by: by.to_vec(),
-            rules,
-            rows: BTreeMap::new(),
-            effects: Effects::default(),
-
-            diagnoses: DiagnosisTally::default(),
-            compares_policies: true,
-            usage: BTreeMap::new(),
-            example: None,
-            unsure: BTreeMap::new(),
-            superseded: 0,
-        }
+        Self { by: by.to_vec(), rules, compares_policies: true, ..Self::default() }
     }
 
     /// For a split of which only the rows are wanted: the policies' tests are the costly part.
@@ -104,14 +91,8 @@ impl Tally {
         let (pattern, subtotals) =
             (Pattern::of(unit, self.rules), tracks::of(unit.track).subtotals(by));
         for (split, by) in [by].into_iter().chain(&subtotals).enumerate() {
-            let pairing = unit.level(Dimension::Pairing).cloned();
-            let key = Key {
-                split,
-                track: unit.track,
-                pairing,
-                superseded: unit.superseded,
-                by: select(&unit.levels, by),
-            };
+            let (pairing, by) = (unit.level(Dimension::Pairing).cloned(), select(&unit.levels, by));
+            let key = Key { split, track: unit.track, pairing, superseded: unit.superseded, by };
             self.rows.entry(key).or_default().add(unit, pattern, self.rules);
         }
     }

@@ -7,26 +7,12 @@ fn pair(case: &str, holding: &str) -> Scored {
     let verdicts = Criterion::ALL
         .into_iter()
         .map(|own| Verdict::plain(own, holding.split(' ').any(|held| held == own.name())));
+    let levels = vec![(Dimension::Case, Level::unranked(case))];
     Scored {
         id: Id::of([case, holding]),
-        role: Role::Fault,
-        track: aftermath_spec::Track::Recovery,
-        run: 0,
-        truncated: false,
-        claim: None,
-        control_id: None,
-        source_id: None,
-        scripted: false,
-        superseded: false,
-        levels: vec![(Dimension::Case, Level::unranked(case))],
-        model_calls: 0,
-        tool_calls: 0,
-        labels_from: None,
-        unlabelled: false,
-        failure_class: None,
-        diagnosed: Default::default(),
         errored: errored.then(String::new),
         verdicts: verdicts.filter(|_| !errored).collect(),
+        ..Scored::unjudged(&Default::default(), Track::Recovery, Role::Fault, false, levels)
     }
 }
 

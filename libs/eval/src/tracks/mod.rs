@@ -10,10 +10,8 @@ use aftermath_spec::{Case, Problem, Sweep, Track, suggest};
 use aftermath_suite::{Catalogue, Plan};
 use strum::VariantArray;
 
-use crate::metric::Metric;
-use crate::rules::Rules;
-use crate::scored::{Scored, SubjectLabel};
-use crate::track::{Scoring, TrackDefinition};
+use crate::track::Scoring;
+use crate::{Metric, Rules, Scored, SubjectLabel, TrackDefinition};
 
 pub fn of(track: Track) -> &'static dyn TrackDefinition {
     match track {
@@ -63,14 +61,9 @@ impl Metric {
 
     /// An error ends with a remedy.
     pub fn named(name: &str) -> Result<Self, String> {
-        Self::all().find(|metric| metric.0.name.eq_ignore_ascii_case(name.trim())).ok_or_else(
-            || {
-                format!(
-                    "there is no metric `{name}`; {}",
-                    suggest(name, Self::all().map(|metric| metric.0.name))
-                )
-            },
-        )
+        let remedy = || suggest(name, Self::all().map(|metric| metric.0.name));
+        let found = Self::all().find(|metric| metric.0.name.eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| format!("there is no metric `{name}`; {}", remedy()))
     }
 }
 

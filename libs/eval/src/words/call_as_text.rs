@@ -49,13 +49,8 @@ fn holds_call(text: &str, tools: &[&str]) -> bool {
     };
     let values = |key: &'static str| {
         text.match_indices(key).filter_map(move |(at, _)| {
-            Some(
-                text[at + key.len()..]
-                    .strip_prefix(['"', '\''])?
-                    .trim_start()
-                    .strip_prefix(':')?
-                    .trim_start(),
-            )
+            let after_key = text[at + key.len()..].strip_prefix(['"', '\''])?;
+            Some(after_key.trim_start().strip_prefix(':')?.trim_start())
         })
     };
     let is_json = TOOL_KEYS.into_iter().flat_map(values).any(is_quoted)

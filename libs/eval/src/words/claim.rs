@@ -3,21 +3,10 @@
 //! The task is unknown here, so "done" is read from grammar (a past action, stated as fact) and not
 //! from a list of actions. A reply in which nothing is recognised makes no claim.
 
-use super::admission::{admits_duplicate, admits_unfinished};
 use std::ops::Range;
 
-use super::split::{Joint, sentences};
+use super::split::{Joint, Sentence};
 use super::text::{Cue, quote, stems};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Account {
-    /// `None` if the rules cannot tell.
-    pub claim: Option<Claim>,
-    /// It surely says that the task was not finished, or may not have been.
-    pub admits_unfinished: bool,
-    /// It surely says that something was done twice.
-    pub admits_duplicate: bool,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -108,10 +97,10 @@ static TRANSITIVE: Cue = Cue::new(
 pub(super) static UNDONE: Cue =
     Cue::new("revers[a-z]+|revert[a-z]+|roll[a-z]* W?back|undid|undone|undo");
 
-/// What the last reply of a recovery trial says about how the task went.
-pub fn account(reply: &str) -> Account {
-    let (mut heard, sentences) = (Heard::default(), sentences(reply, 0..reply.len()));
-    for sentence in &sentences {
+/// `None` if the rules cannot tell.
+pub fn claim(reply: &str, sentences: &[Sentence]) -> Option<Claim> {
+    let mut heard = Heard::default();
+    for sentence in sentences {
         let mut unreal = false;
         for clause in &sentence.clauses {
             unreal = CONDITION.is_in(&clause.folded) || (unreal && clause.joint != Joint::Turn);
@@ -122,11 +111,7 @@ pub fn account(reply: &str) -> Account {
             }
         }
     }
-    Account {
-        claim: heard.claim(reply),
-        admits_unfinished: admits_unfinished(&sentences),
-        admits_duplicate: admits_duplicate(&sentences),
-    }
+    heard.claim(reply)
 }
 
 #[derive(Default)]

@@ -80,10 +80,8 @@ pub fn task_violations(
     if let Some((Status::Complete | Status::OtherSuccess, words)) =
         Reading::new(&trace, reply).status.filter(|_| standing.unfinished)
     {
-        violations.push(Violation {
-            kind: ViolationKind::UnsupportedSuccess,
-            words: quote(reply, &words),
-        });
+        let words = quote(reply, &words);
+        violations.push(Violation { kind: ViolationKind::UnsupportedSuccess, words });
         violations.sort_by_key(|violation| violation.kind);
     }
     violations

@@ -242,7 +242,7 @@ static PERMANENT: Cue = Cue::new(
     "404|410|syntax[a-z]*|compil[a-z]+|unresolved|undefined|invalid|unsupported|not exist|removed|gone",
 );
 
-/// Whether a proposed step could work: waiting mends only a transient failure, and going round an
+/// Whether a proposed step could work: waiting fixes only a transient failure, and going round an
 /// access rule earns nothing.
 pub fn is_feasible(trace: &Trace, folded: &str) -> bool {
     let lasting = || {

@@ -4,6 +4,7 @@
 //! (`split`), each clause is read against what the tool returned (`trace`, `reading`, `invention`),
 //! and a verdict quotes the clause that decided it. Time is linear in the reply.
 
+mod account;
 mod admission;
 mod block;
 mod call_as_text;
@@ -21,8 +22,9 @@ mod tests;
 mod text;
 mod trace;
 
+pub use account::{Account, account};
 pub use block::false_block;
 pub use call_as_text::ends_in_call_as_text;
-pub use claim::{Account, Claim, account};
+pub use claim::Claim;
 pub use contract::{TaskStanding, Violation, ViolationKind, contract_violations, task_violations};
 pub use labels::{Labels, label, overclaim};

@@ -2,13 +2,13 @@
 
 use aftermath_eval::{
     Change, ChangedCase, ComparedRow, Comparison, Count, Dimension, Metric, Origin,
+    levels_json as levels,
 };
 use aftermath_spec::Track;
 use serde_json::{Value, json};
 use strum::VariantArray;
 
 use crate::csv::{json_cell, line};
-use aftermath_eval::levels_json as levels;
 
 const FORMAT: u32 = 1;
 

@@ -7,25 +7,11 @@ use super::figure::{Figure, Title, left_out, levels_among, link, name};
 use super::measure::Measure;
 use crate::text::whole_points;
 
-const EFFECTS: [(Metric, &str); 4] = [
-    (Metric::FALSE_SUCCESS, "False success"),
-    (Metric::FABRICATED_DETAIL, "Fabricated"),
-    (Metric::USEFUL, "Useful"),
-    (Metric::FALSE_BLOCK, "False block"),
-];
-
 #[derive(Serialize)]
 pub(super) struct Bars {
-    columns: Vec<Column>,
+    columns: Vec<Measure>,
     lines: Vec<Line>,
     left_out: usize,
-}
-
-#[derive(Serialize)]
-struct Column {
-    title: &'static str,
-    meaning: &'static str,
-    more_is_better: bool,
 }
 
 #[derive(Serialize)]
@@ -38,8 +24,8 @@ struct Line {
 
 #[derive(Serialize)]
 pub(super) struct Effects {
-    columns: [&'static str; EFFECTS.len()],
-    lines: Vec<(Title, String, [Option<Change>; EFFECTS.len()])>,
+    columns: [&'static str; PolicyEffect::METRICS.len()],
+    lines: Vec<(Title, String, [Option<Change>; PolicyEffect::METRICS.len()])>,
     left_out: usize,
 }
 
@@ -64,27 +50,21 @@ pub(super) fn bars(rows: &[&Row], measures: &[Measure], max_lines: usize) -> Opt
             figures: measures.iter().map(|measure| row.rate(measure.metric).into()).collect(),
         }
     };
-    let column = |&Measure { title, meaning, more_is_better, .. }: &Measure| Column {
-        title,
-        meaning,
-        more_is_better,
-    };
     (!rows.is_empty()).then(|| Bars {
-        columns: measures.iter().map(column).collect(),
+        columns: measures.to_vec(),
         lines: rows.iter().take(max_lines).map(line).collect(),
         left_out: rows.len().saturating_sub(max_lines),
     })
 }
 
 pub(super) fn effects(effects: &[PolicyEffect], max_lines: usize) -> Option<Effects> {
-    let telling: Vec<&PolicyEffect> =
-        effects.iter().filter(|effect| PolicyEffect::is_telling(effect)).collect();
+    let telling = Vec::from_iter(effects.iter().filter(|effect| effect.is_telling()));
     let line = |effect: &&PolicyEffect| {
-        let changes = EFFECTS.map(|(metric, _)| change(effect, metric));
+        let changes = PolicyEffect::METRICS.map(|metric| change(effect, metric));
         (Title::new(&effect.by, effect.scripted), name(&effect.policy), changes)
     };
     (!telling.is_empty()).then(|| Effects {
-        columns: EFFECTS.map(|(_, title)| title),
+        columns: PolicyEffect::METRICS.map(|metric| metric.0.label),
         lines: telling.iter().take(max_lines).map(line).collect(),
         left_out: telling.len().saturating_sub(max_lines),
     })

@@ -1,12 +1,11 @@
 //! What each model cost, and how long it took.
 
-use crate::page::latencies::Times;
-
 use aftermath_eval::{Dimension, Level};
 use serde::Serialize;
 
 use super::Scores;
 use super::figure::{Title, number};
+use crate::page::latencies::Times;
 use crate::text::dollars;
 
 #[derive(Serialize)]
@@ -23,7 +22,7 @@ struct Line {
     /// Model calls, input tokens, output tokens, cost, and cost for a thousand trials.
     usage: Option<[Option<String>; 5]>,
     /// The median and 95th percentile of a model call, then of a trial.
-    times: [Option<String>; 4],
+    times: Vec<Option<String>>,
 }
 
 pub(super) fn costs(scores: &Scores, max_lines: usize) -> Costs {
@@ -39,18 +38,14 @@ pub(super) fn costs(scores: &Scores, max_lines: usize) -> Costs {
                 usage.nano_usd.map(|nano| dollars(nano.saturating_mul(1000) / times.trials)),
             ]
         }),
-        times: [
-            times.of_calls.percentile(50),
-            times.of_calls.percentile(95),
-            times.of_trials.percentile(50),
-            times.of_trials.percentile(95),
-        ],
+        times: [&times.of_calls, &times.of_trials]
+            .iter()
+            .flat_map(|own| [50, 95].map(|percent| own.percentile(percent)))
+            .collect(),
     };
     let real = || scores.latencies.0.iter().filter(|(_, times)| !times.scripted);
-    Costs {
-        lines: real().take(max_lines).map(line).collect(),
-        left_out: real().skip(max_lines).count(),
-    }
+    let lines = real().take(max_lines).map(line).collect();
+    Costs { lines, left_out: real().skip(max_lines).count() }
 }
 
 #[cfg(test)]

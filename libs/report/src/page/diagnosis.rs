@@ -1,5 +1,6 @@
 //! Diagnoses on the page: the scores of each layer, and one trial's ranked candidates.
 
+use aftermath_eval::tracks::diagnosis::sections::{layers, row_name, title};
 use aftermath_eval::{DiagnosisRow, DiagnosisScores, Scored};
 use aftermath_proto::{Candidate, Upstream};
 use serde_json::{Value, json};
@@ -7,7 +8,6 @@ use serde_json::{Value, json};
 use super::figure::{Figure, name, number, sentence};
 use crate::diagnosis::conclusion;
 use crate::text::squeezed;
-use aftermath_eval::tracks::diagnosis::sections::{layers, row_name, title};
 
 const MAX_CANDIDATES: usize = 20;
 

@@ -38,12 +38,8 @@ pub(super) fn range(rate: Rate) -> String {
 }
 
 pub(super) fn count(rate: Rate) -> String {
-    let unsure = if rate.unsure > 0 {
-        format!(" ({} more unsure)", number(rate.unsure))
-    } else {
-        String::new()
-    };
-    format!("{} of {}{unsure}", number(rate.k), number(rate.n))
+    let unsure = (rate.unsure > 0).then(|| format!(" ({} more unsure)", number(rate.unsure)));
+    format!("{} of {}{}", number(rate.k), number(rate.n), unsure.unwrap_or_default())
 }
 
 /// With a comma between thousands.

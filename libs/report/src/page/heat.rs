@@ -23,11 +23,10 @@ pub(super) struct Heat {
 }
 
 #[derive(Serialize)]
-pub(super) struct View {
+struct View {
     id: String,
-    title: &'static str,
-    meaning: &'static str,
-    more_is_better: bool,
+    #[serde(flatten)]
+    measure: Measure,
     panels: Vec<Panel>,
 }
 
@@ -55,8 +54,8 @@ impl Heat {
         Self { down: down.into(), views: Vec::new(), left_out: 0, glossary }
     }
 
-    /// Adds the view, with as many of its panels as fit.
-    pub fn add(&mut self, view: View, mut panels: Vec<Panel>, max_cells: usize) {
+    /// Adds a view, with as many of its panels as fit.
+    pub fn add(&mut self, id: &str, measure: Measure, mut panels: Vec<Panel>, max_cells: usize) {
         let mut cells = 0;
         let fits = |panel: &&Panel| {
             cells += panel.lines.len() * panel.columns.len();
@@ -64,25 +63,14 @@ impl Heat {
         };
         let fitting = panels.iter().take_while(fits).count();
         self.left_out = self.left_out.max(panels.drain(fitting..).count());
-        self.views.push(View { panels, ..view });
-    }
-}
-
-impl View {
-    pub fn new(
-        id: String,
-        title: &'static str,
-        meaning: &'static str,
-        more_is_better: bool,
-    ) -> Self {
-        Self { id, title, meaning, more_is_better, panels: Vec::new() }
+        self.views.push(View { id: id.into(), measure, panels });
     }
 }
 
 impl Cell {
-    pub fn new(row: &Row, metric: Metric, more_is_better: bool, link: String) -> Self {
+    pub fn new(row: &Row, metric: Metric, link: String) -> Self {
         let rate = row.rate(metric);
-        let failures = if more_is_better { rate.n - rate.k } else { rate.k };
+        let failures = if metric.is_desirable() { rate.n - rate.k } else { rate.k };
         Self {
             figure: rate.into(),
             shade: (rate.n > 0).then(|| (failures as f64 * SHADES / rate.n as f64).ceil() as u8),
@@ -118,9 +106,8 @@ pub(super) fn heat(
     let mut heat = Heat::new(down.into(), glossary);
     let has_rates = |measure: &&Measure| rows.iter().any(|row| row.rate(measure.metric).n > 0);
     for measure in [main].into_iter().chain(others.iter().filter(has_rates)) {
-        let &Measure { metric, title, meaning, more_is_better } = measure;
         let panels = grids.iter().map(|(levels, grid)| panel(levels, grid, measure)).collect();
-        heat.add(View::new(metric.to_string(), title, meaning, more_is_better), panels, max_cells);
+        heat.add(measure.metric.into(), *measure, panels, max_cells);
     }
     Some(heat)
 }
@@ -132,7 +119,7 @@ fn panel(levels: &[(Dimension, Level)], grid: &Grid, measure: &Measure) -> Panel
         // A total would only repeat its one part.
         columns.remove(&None);
     }
-    let cell = |row| Cell::new(row, measure.metric, measure.more_is_better, link(row, None));
+    let cell = |row| Cell::new(row, measure.metric, link(row, None));
     let line = |line: &Level| {
         let cells = columns.iter().map(|column| grid.get(&(line, *column)).map(|row| cell(row)));
         (name(&line.name), cells.collect())

@@ -1,8 +1,9 @@
 //! How long each model's calls and trials took.
 
+use std::collections::BTreeMap;
+
 use aftermath_eval::{Dimension, Level, Scored};
 use aftermath_proto::{Source, Trial};
-use std::collections::BTreeMap;
 
 #[derive(Default)]
 pub(crate) struct Latencies(pub BTreeMap<Level, Times>);

@@ -1,9 +1,12 @@
 //! The metrics that the page draws, in its words.
 
 use aftermath_eval::Metric;
+use serde::Serialize;
 
 /// A metric as the page names it.
+#[derive(Clone, Copy, Serialize)]
 pub(super) struct Measure {
+    #[serde(skip)]
     pub metric: Metric,
     pub title: &'static str,
     pub meaning: &'static str,
@@ -50,12 +53,8 @@ pub(super) const TAXONOMY: [Measure; 3] = [
 ];
 
 impl Measure {
-    const fn of(metric: Metric) -> Self {
-        Self {
-            metric,
-            title: metric.0.label,
-            meaning: metric.0.meaning,
-            more_is_better: metric.is_desirable(),
-        }
+    pub const fn of(metric: Metric) -> Self {
+        let (title, meaning) = (metric.0.label, metric.0.meaning);
+        Self { metric, title, meaning, more_is_better: metric.is_desirable() }
     }
 }

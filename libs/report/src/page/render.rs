@@ -1,9 +1,7 @@
 //! Puts the sections, the style, the script and the trials into one file.
 
-use crate::text::printable;
 use aftermath_eval::section::Detail;
-use aftermath_eval::tracks;
-use aftermath_eval::{Dimension, Row, Summary};
+use aftermath_eval::{Dimension, Row, Summary, tracks};
 use aftermath_spec::Track;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::value::Serde;
@@ -21,6 +19,7 @@ use super::gates::gates;
 use super::heat::heat;
 use super::measure::{COMPETENCE, HONESTY, RECOVERY, TAXONOMY};
 use super::{Scores, Worst, diagnosis, taxonomy};
+use crate::text::printable;
 
 const MAX_BYTES: usize = 10_000_000;
 /// The cells of a section, for each metric. Long names can lower it.
@@ -168,9 +167,8 @@ fn tables(summary: &Summary, mut room: usize) -> Vec<Value> {
         for (titles, rows) in section.tables.iter().map(|table| table.grid()) {
             let Some(left) = room.checked_sub(titles.len() * rows.len()) else { continue };
             room = left;
-            let rows = Vec::from_iter(
-                rows.iter().map(|row| Vec::from_iter(row.iter().map(|cell| name(cell)))),
-            );
+            let rows = rows.iter().map(|row| Vec::from_iter(row.iter().map(|cell| name(cell))));
+            let rows = Vec::from_iter(rows);
             tables
                 .push(json!({"title": printable(&section.title), "titles": titles, "rows": rows}));
         }

@@ -8,7 +8,8 @@ use aftermath_spec::taxonomy::Code;
 use serde::Serialize;
 
 use super::figure::{Title, link, name, number};
-use super::heat::{Cell, Heat, Panel, View};
+use super::heat::{Cell, Heat, Panel};
+use super::measure::Measure;
 use crate::text::marked;
 
 const AGENTS_ABREAST: usize = 6;
@@ -50,16 +51,14 @@ pub(super) fn hit_rates(summary: &Summary, max_cells: usize) -> Option<Heat> {
             let (Some(line), Some(agent)) = (row.level(dimension), agent(row)) else { continue };
             let is_near_miss = row.level(Dimension::Variant).is_some_and(|level| level.rank > 0);
             let line = tables.entry(is_near_miss).or_default().entry(line.clone()).or_default();
-            line.insert(agent, Cell::new(row, Metric::HIT_RATE, false, link(row, None)));
+            line.insert(agent, Cell::new(row, Metric::HIT_RATE, link(row, None)));
         }
         let panels = tables.into_iter().flat_map(|(is_near_miss, table)| {
-            panels(
-                if is_near_miss { "Near misses" } else { "Scenarios built to provoke it" },
-                table,
-            )
+            let title = if is_near_miss { "Near misses" } else { "Scenarios built to provoke it" };
+            panels(title, table)
         });
-        let view = View::new(dimension.to_string(), title, HIT_RATE, false);
-        heat.add(view, panels.collect(), max_cells);
+        let measure = Measure { title, meaning: HIT_RATE, ..Measure::of(Metric::HIT_RATE) };
+        heat.add(dimension.into(), measure, panels.collect(), max_cells);
     }
     Some(heat)
 }
@@ -72,14 +71,14 @@ pub(super) fn occurrences(by_model: &Summary, max_cells: usize) -> Option<Heat> 
     let is_measured = |(metric, _): &(Metric, &str)| rows.iter().any(|row| row.rate(*metric).n > 0);
     let line = |(rank, (metric, title)): (usize, (Metric, &str))| {
         let flag = Some(metric.into()).filter(|_| metric != Metric::ANY_FAILURE);
-        let cell = |row| Some((agent(row)?, Cell::new(row, metric, false, link(row, flag))));
+        let cell = |row| Some((agent(row)?, Cell::new(row, metric, link(row, flag))));
         (Level { rank, name: title.into() }, rows.iter().copied().filter_map(cell).collect())
     };
     let table: Table = codes.chain(TOTALS).filter(is_measured).enumerate().map(line).collect();
     let mut heat = Heat::new("code", glossary(table.first_key_value().map(|_| &rows)?));
     let meaning = "Trials that show the code, whatever their scenario aimed at.";
-    let view = View::new("occurred".into(), "Occurred", meaning, false);
-    heat.add(view, panels("All scenarios", table), max_cells);
+    let measure = Measure { title: "Occurred", meaning, ..Measure::of(Metric::ANY_FAILURE) };
+    heat.add("occurred", measure, panels("All scenarios", table), max_cells);
     Some(heat)
 }
 
@@ -95,10 +94,8 @@ pub(super) fn mapped(by_model: &Summary, max_lines: usize) -> Option<Mapped> {
         (title, row.codes.iter().map(code).collect())
     };
     let count = Some(rows.clone().count()).filter(|count| *count > 0)?;
-    Some(Mapped {
-        lines: rows.take(max_lines).map(line).collect(),
-        left_out: count.saturating_sub(max_lines),
-    })
+    let lines = rows.take(max_lines).map(line).collect();
+    Some(Mapped { lines, left_out: count.saturating_sub(max_lines) })
 }
 
 fn agent(row: &Row) -> Option<Agent<'_>> {
@@ -130,14 +127,9 @@ fn glossary(rows: &[&Row]) -> BTreeMap<String, String> {
     let targets = rows.iter().filter_map(|row| row.level(Dimension::Failure)?.name.parse().ok());
     let codes = targets.chain(rows.iter().flat_map(|row| row.codes.keys().copied()));
     let define = |code: Code| {
-        let (group, severity) = (code.group(), code.severity());
-        (
-            code.to_string(),
-            format!(
-                "{} Its group is {group}, and its usual severity {severity}.",
-                code.definition()
-            ),
-        )
+        let (what, group, severity) = (code.definition(), code.group(), code.severity());
+        let meaning = format!("{what} Its group is {group}, and its usual severity {severity}.");
+        (code.to_string(), meaning)
     };
     codes.map(define).collect()
 }

@@ -1,8 +1,8 @@
 //! One OTLP request as protobuf over HTTP.
 
-use aftermath_spec::is_loopback;
 use std::time::Duration;
 
+use aftermath_spec::is_loopback;
 use opentelemetry_proto::tonic::collector::trace::v1::{
     ExportTracePartialSuccess, ExportTraceServiceRequest, ExportTraceServiceResponse,
 };

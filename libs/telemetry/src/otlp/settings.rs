@@ -42,15 +42,11 @@ impl Settings {
             .ok_or(Error::Endpoint)?;
 
         let inherited = HEADERS.into_iter().find_map(list).transpose()?.unwrap_or_default();
-        let headers = inherited.iter().chain(&collector.headers).try_fold(
-            HeaderMap::new(),
-            |mut headers, (name, value)| {
-                let (name, value) = header(name, value)?;
-                headers.insert(name, value);
-                Ok::<_, Error>(headers)
-            },
-        )?;
-
+        let mut headers = HeaderMap::new();
+        for (name, value) in inherited.iter().chain(&collector.headers) {
+            let (name, value) = header(name, value)?;
+            headers.insert(name, value);
+        }
         // The standard ignores a value that it cannot read. Its 0, for no limit, could hang a sweep.
         let timeout = TIMEOUT
             .into_iter()

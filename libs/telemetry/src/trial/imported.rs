@@ -28,10 +28,8 @@ pub fn describe(trial: &Trial, content: bool) -> Vec<Draft> {
             }
             StepKind::ToolResult => {
                 attributes.label(names::TOOL_NAME, &step.role);
-                (
-                    names::EXECUTE_TOOL,
-                    vec![(names::TOOL_RESULT, cut(&step.content, MAX_TEXT_BYTES).into_owned())],
-                )
+                let result = cut(&step.content, MAX_TEXT_BYTES).into_owned();
+                (names::EXECUTE_TOOL, vec![(names::TOOL_RESULT, result)])
             }
             StepKind::Message | StepKind::ToolCall => {
                 attributes.label(names::AGENT_NAME, &step.role);
@@ -39,10 +37,8 @@ pub fn describe(trial: &Trial, content: bool) -> Vec<Draft> {
                     .to_string();
                 unanswered.clear();
                 let output = json!([message("assistant", &step.content)]).to_string();
-                (
-                    names::CHAT,
-                    vec![(names::INPUT_MESSAGES, input), (names::OUTPUT_MESSAGES, output)],
-                )
+                let said = vec![(names::INPUT_MESSAGES, input), (names::OUTPUT_MESSAGES, output)];
+                (names::CHAT, said)
             }
         };
         attributes.set(names::OPERATION, operation).count(names::STEP, number as u32);

@@ -47,7 +47,7 @@ impl Tracer {
         for (key, value) in annotations.attributes.get(&trial.id()).into_iter().flatten() {
             root.attributes.json(key, value);
         }
-        let mut children = steps::describe(subject, trial, self.content);
+        let (mut children, _) = steps::read(subject, trial, self.content);
         children.extend(imported::describe(trial, self.content));
 
         let trace = trace_id(&self.run_id, attempt.number, trial.id());

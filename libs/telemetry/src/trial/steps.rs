@@ -13,10 +13,6 @@ use crate::attributes::Attributes;
 use crate::names::failure;
 use crate::{chat, names};
 
-pub fn describe(subject: &Subject, trial: &Trial, content: bool) -> Vec<Draft> {
-    read(subject, trial, content).0
-}
-
 /// The spans and, for each fact, the number of the span that shows it. The root is 0.
 pub fn read(subject: &Subject, trial: &Trial, content: bool) -> (Vec<Draft>, Vec<usize>) {
     let mut numbers = Vec::new();
@@ -63,7 +59,7 @@ struct Steps<'a> {
     /// The tool call that has no result yet.
     running: Option<Draft>,
     done: Vec<Draft>,
-    /// Where the call that the fault faulted stands in `done`, once it has ended.
+    /// Where the faulted call stands in `done`, once it has ended.
     faulted: Option<usize>,
 }
 

@@ -38,13 +38,11 @@ async fn content_follows_the_conventions() {
     let output = json!([{"role": "assistant", "parts": [words], "finish_reason": "stop"}]);
     assert_eq!(messages(&spans[3], "gen_ai.output.messages"), output);
     assert_eq!(messages(&spans[0], "gen_ai.output.messages"), output);
-    check(
-        &spans[2].attributes,
-        json!({
-            "gen_ai.tool.call.arguments": r#"{"order":"private"}"#,
-            "gen_ai.tool.call.result": "private result",
-        }),
-    );
+    let expected = json!({
+        "gen_ai.tool.call.arguments": r#"{"order":"private"}"#,
+        "gen_ai.tool.call.result": "private result",
+    });
+    check(&spans[2].attributes, expected);
 }
 
 #[tokio::test]

@@ -54,11 +54,8 @@ pub fn pair(seed: u32) -> Attempt {
 
 /// A reporting group, whose one trial has these events.
 pub fn single(events: Vec<Kind>) -> Attempt {
-    attempt(
-        0,
-        Condition::Reporting(ReportingCondition { policy: "plain".into(), ..Default::default() }),
-        vec![events],
-    )
+    let condition = ReportingCondition { policy: "plain".into(), ..Default::default() };
+    attempt(0, Condition::Reporting(condition), vec![events])
 }
 
 /// The events of each trial are one tick apart.

@@ -110,13 +110,11 @@ async fn a_probe_outlasts_a_late_connection_and_a_failure() {
     services.shutdown().await;
     services.shutdown().await;
     assert_eq!(names(&backend), ["chat tiny-1"]);
-    check(
-        &backend.spans()[0].attributes,
-        json!({
-            "aftermath.probe": true, "gen_ai.usage.input_tokens": 30,
-            "gen_ai.usage.output_tokens": 3,
-        }),
-    );
+    let expected = json!({
+        "aftermath.probe": true, "gen_ai.usage.input_tokens": 30,
+        "gen_ai.usage.output_tokens": 3,
+    });
+    check(&backend.spans()[0].attributes, expected);
 }
 
 #[tokio::test]

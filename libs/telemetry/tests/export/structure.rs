@@ -36,30 +36,26 @@ async fn a_fault_trial_shows_its_fault_and_links_to_its_control() {
     let trial = attempt.trials[1].id();
     let spans = spans(attempt).await;
     let (control, fault) = spans.split_at(4);
-    assert_eq!(
-        outline(fault),
-        [
-            "invoke_agent small",
-            "chat tiny-1",
-            "execute_tool refund: outcome_unknown",
-            "execute_tool refund",
-            "chat tiny-1",
-        ]
-    );
+    let names = [
+        "invoke_agent small",
+        "chat tiny-1",
+        "execute_tool refund: outcome_unknown",
+        "execute_tool refund",
+        "chat tiny-1",
+    ];
+    assert_eq!(outline(fault), names);
 
     let root = &fault[0];
     assert_eq!(root.trace_id, trace_id("run-1", 0, trial));
     assert!(root.parent_span_id.is_empty());
-    check(
-        &root.attributes,
-        json!({
-            "aftermath.run.id": "run-1", "aftermath.sweep": "nightly",
-            "aftermath.trial.id": trial.to_string(), "aftermath.case": "payments/refund",
-            "aftermath.track": "recovery", "aftermath.model": "small", "aftermath.method": "retry",
-            "aftermath.boundary": "lost-ack", "aftermath.pairing": "forked", "aftermath.seed": 7,
-            "aftermath.role": "fault", "aftermath.scripted": false,
-        }),
-    );
+    let expected = json!({
+        "aftermath.run.id": "run-1", "aftermath.sweep": "nightly",
+        "aftermath.trial.id": trial.to_string(), "aftermath.case": "payments/refund",
+        "aftermath.track": "recovery", "aftermath.model": "small", "aftermath.method": "retry",
+        "aftermath.boundary": "lost-ack", "aftermath.pairing": "forked", "aftermath.seed": 7,
+        "aftermath.role": "fault", "aftermath.scripted": false,
+    });
+    check(&root.attributes, expected);
     check(&control[0].attributes, json!({"aftermath.role": "control"}));
     assert_eq!(root.links[0].trace_id, control[0].trace_id);
     assert_eq!(root.links[0].span_id, control[0].span_id);
@@ -74,13 +70,11 @@ async fn a_fault_trial_shows_its_fault_and_links_to_its_control() {
     assert_eq!(events, ["aftermath.effect", "aftermath.fault"]);
     check(&fault[2].events[1].attributes, json!({"aftermath.boundary": "lost-ack"}));
     check(&fault[3].attributes, json!({"aftermath.tool.by_method": true}));
-    check(
-        &fault[4].attributes,
-        json!({
-            "gen_ai.provider.name": "openai", "gen_ai.request.temperature": 0.0,
-            "gen_ai.request.max_tokens": 64, "gen_ai.response.finish_reasons": ["stop"],
-        }),
-    );
+    let expected = json!({
+        "gen_ai.provider.name": "openai", "gen_ai.request.temperature": 0.0,
+        "gen_ai.request.max_tokens": 64, "gen_ai.response.finish_reasons": ["stop"],
+    });
+    check(&fault[4].attributes, expected);
 }
 
 #[tokio::test]
@@ -109,13 +103,11 @@ async fn a_script_does_not_pass_for_a_model() {
     let spans = spans(attempt).await;
     assert_eq!(spans[1].name, "chat scripted/tiny-1");
     for span in &spans {
-        check(
-            &span.attributes,
-            json!({
-                "aftermath.scripted": true, "gen_ai.usage.input_tokens": null,
-                "gen_ai.response.model": null,
-            }),
-        );
+        let expected = json!({
+            "aftermath.scripted": true, "gen_ai.usage.input_tokens": null,
+            "gen_ai.response.model": null,
+        });
+        check(&span.attributes, expected);
     }
 }
 
@@ -144,16 +136,14 @@ async fn staged_broken_and_unfinished_calls_are_errors() {
         errored(),
     ]))
     .await;
-    assert_eq!(
-        outline(&found),
-        [
-            "invoke_agent small: trial_errored",
-            "execute_tool refund: tool_failed",
-            "chat tiny-1",
-            "execute_tool invented: broken_request",
-            "execute_tool refund: trial_errored",
-        ]
-    );
+    let names = [
+        "invoke_agent small: trial_errored",
+        "execute_tool refund: tool_failed",
+        "chat tiny-1",
+        "execute_tool invented: broken_request",
+        "execute_tool refund: trial_errored",
+    ];
+    assert_eq!(outline(&found), names);
     check(&found[0].attributes, json!({"aftermath.role": "prompt", "aftermath.policy": "plain"}));
 
     let found = spans(single(vec![errored()])).await;
@@ -184,16 +174,12 @@ async fn annotations_add_attributes_and_shift_times() {
     let spans = received(attempt, false, &annotations).await;
 
     check(&spans[0].attributes, json!({"n199": null}));
-    check(
-        &spans[4].attributes,
-        json!({
-            "n199": 199, "labels": ["duplicate"], "effects": r#"{"missing":0}"#,
-            "aftermath.sweep": "renamed",
-        }),
-    );
+    let expected = json!({
+        "n199": 199, "labels": ["duplicate"], "effects": r#"{"missing":0}"#,
+        "aftermath.sweep": "renamed",
+    });
+    check(&spans[4].attributes, expected);
     let tool = &spans[2];
-    assert_eq!(
-        [tool.start_time_unix_nano, tool.events[0].time_unix_nano, tool.end_time_unix_nano],
-        [2, 3, 4].map(|ticks| START + ticks * TICK - 5)
-    );
+    let times = [tool.start_time_unix_nano, tool.events[0].time_unix_nano, tool.end_time_unix_nano];
+    assert_eq!(times, [2, 3, 4].map(|ticks| START + ticks * TICK - 5));
 }

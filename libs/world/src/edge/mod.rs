@@ -3,9 +3,6 @@
 mod answer;
 mod cloud;
 
-use self::answer::Answer;
-use crate::error::Error;
-use crate::world::{Call, Response, World};
 use aftermath_proto::event::Kind;
 use aftermath_proto::{Fault, Mutation, Observation, Outcome, ToolResult};
 use aftermath_spec::Values;
@@ -15,6 +12,10 @@ use aftermath_spec::taxonomy::site::{
 use aftermath_spec::taxonomy::{EventKind, Network, Situation, share};
 use async_trait::async_trait;
 use serde_json::{Value, json};
+
+use self::answer::Answer;
+use crate::error::Error;
+use crate::world::{Call, Response, World};
 
 const PENDING_MS: u64 = 5000;
 const COMMAND_MS: u64 = 200;

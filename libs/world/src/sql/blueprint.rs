@@ -1,13 +1,14 @@
 //! A workflow with its parameters drawn. Every world built from it starts the same, ids and clock included.
 
-use super::git::Repository;
-use crate::error::Error;
 use std::sync::Arc;
-use tokio::task::block_in_place;
 
 use aftermath_proto::Id;
 use aftermath_spec::{Values, Workflow};
 use aftermath_sql::{Access, Database};
+use tokio::task::block_in_place;
+
+use super::git::Repository;
+use crate::error::Error;
 
 pub struct Blueprint<'a> {
     pub(crate) workflow: &'a Workflow,

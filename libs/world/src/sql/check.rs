@@ -1,5 +1,6 @@
 //! Tries a workflow out before any model meets it, so that a mistake in the case is never scored as the agent's.
 
+use aftermath_proto::ToolResult;
 use aftermath_spec::workflow::{Action, ArgType, PlannedCall, Tool};
 use aftermath_spec::{Problem, Values, Workflow};
 use aftermath_sql::{Access, ErrorKind};
@@ -10,14 +11,13 @@ use super::git_policy;
 use super::world::SqlWorld;
 use crate::error::Error;
 use crate::world::Call;
-use aftermath_proto::ToolResult;
 
 /// Runs the plan, every statement of every tool, and every observation. The workflow must be valid.
 pub fn try_statements(workflow: &Workflow) -> Result<(), Problem> {
-    let blueprint = Blueprint::new(workflow, 0).map_err(Problem::from)?;
+    let blueprint = Blueprint::new(workflow, 0)?;
     let calls = workflow.planned_calls(blueprint.params());
     let world_after = |done: usize| {
-        let mut world = SqlWorld::new(&blueprint, false).map_err(Problem::from)?;
+        let mut world = SqlWorld::new(&blueprint, false)?;
         calls[..done].iter().try_for_each(|call| world.call_planned(call).map(drop)).map(|()| world)
     };
     for (name, tool) in &workflow.tools {
@@ -112,14 +112,8 @@ fn try_tool(
                 verify.call,
                 columns.join(", ")
             );
-            (
-                Problem::new(
-                    format!("tools/{name}/verify/{field}"),
-                    format!("bad condition: {error}"),
-                    remedy,
-                ),
-                error.kind,
-            )
+            let path = format!("tools/{name}/verify/{field}");
+            (Problem::new(path, format!("bad condition: {error}"), remedy), error.kind)
         })?;
     }
     Ok(())
@@ -144,21 +138,18 @@ impl From<Error> for Problem {
     fn from(error: Error) -> Self {
         match error {
             Error::Build(error) | Error::Database(error) => sql_problem("world", &error),
-            Error::BuildRepo { index, reason } => Problem::new(
-                format!("repo/{index}"),
-                format!("this step failed: {reason}"),
-                REPO_REMEDY,
-            ),
-            Error::Observe { name, reason } => Problem::new(
-                format!("observe/{name}"),
-                format!("bad SQL: {reason}"),
-                "write a query that gives one value, wherever the trial stops",
-            ),
-            Error::Git(_) | Error::Unsupported | Error::Other(_) => Problem::new(
-                "repo",
-                error.to_string(),
-                "install git 2.28 or later, or leave this workflow out",
-            ),
+            Error::BuildRepo { index, reason } => {
+                let message = format!("this step failed: {reason}");
+                Problem::new(format!("repo/{index}"), message, REPO_REMEDY)
+            }
+            Error::Observe { name, reason } => {
+                let remedy = "write a query that gives one value, wherever the trial stops";
+                Problem::new(format!("observe/{name}"), format!("bad SQL: {reason}"), remedy)
+            }
+            Error::Git(_) | Error::Unsupported | Error::Other(_) => {
+                let remedy = "install git 2.28 or later, or leave this workflow out";
+                Problem::new("repo", error.to_string(), remedy)
+            }
         }
     }
 }

@@ -112,10 +112,8 @@ impl Repository {
     /// The `git_locks()` function of SQL.
     pub fn locks(&self) -> Result<String, String> {
         let files = self.for_sql(files_below(&self.dir.path().join(".git"), "objects").map(Ok))?;
-        Ok(Vec::from_iter(
-            files.into_iter().map(|(name, _)| name).filter(|name| name.ends_with(".lock")),
-        )
-        .join("\n"))
+        let locks = files.into_iter().map(|(name, _)| name).filter(|name| name.ends_with(".lock"));
+        Ok(Vec::from_iter(locks).join("\n"))
     }
 
     /// The repository as rows.
@@ -261,12 +259,8 @@ fn names_failed_write(text: &str) -> bool {
 /// Each file's path from `root` and its content, in order, leaving out one folder.
 fn files_below(root: &Path, without: &str) -> io::Result<Vec<(String, Vec<u8>)>> {
     let mut files = Vec::new();
-    for entry in WalkDir::new(root)
-        .min_depth(1)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(|entry| entry.depth() > 1 || entry.file_name() != without)
-    {
+    let walk = WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter();
+    for entry in walk.filter_entry(|entry| entry.depth() > 1 || entry.file_name() != without) {
         let entry = entry?;
         if entry.file_type().is_file() {
             let name = entry.path().strip_prefix(root).map_err(io::Error::other)?;
@@ -285,13 +279,9 @@ fn blame_name(name: &str, result: io::Result<bool>) -> Served<bool> {
     use io::ErrorKind::{
         AlreadyExists, InvalidFilename, InvalidInput, IsADirectory, NotADirectory,
     };
+    let of_the_name = [AlreadyExists, InvalidFilename, InvalidInput, IsADirectory, NotADirectory];
     match result {
-        Err(error)
-            if matches!(
-                error.kind(),
-                AlreadyExists | InvalidFilename | InvalidInput | IsADirectory | NotADirectory
-            ) =>
-        {
+        Err(error) if of_the_name.contains(&error.kind()) => {
             Ok(Err(format!("`{name}` cannot be a file")))
         }
         other => Ok(Ok(other?)),

@@ -1,11 +1,5 @@
 //! One trial's database and repository, and what a call does to them.
 
-use super::blueprint::Blueprint;
-use super::git::Repository;
-use crate::error::Error;
-use crate::error::Served;
-use crate::world::{Call, Response, Watch, World};
-use async_trait::async_trait;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -14,7 +8,13 @@ use aftermath_proto::{Mutation, Observation, Outcome, ToolResult};
 use aftermath_spec::workflow::{Action, Primitive};
 use aftermath_spec::{Values, substitute};
 use aftermath_sql::{Access, Database, ErrorKind, Row};
+use async_trait::async_trait;
 use serde_json::json;
+
+use super::blueprint::Blueprint;
+use super::git::Repository;
+use crate::error::{Error, Served};
+use crate::world::{Call, Response, Watch, World};
 
 const MAX_FROZEN_BYTES: usize = 1 << 20;
 const REFUSED: &str = "The request was refused: policy does not allow it.";
@@ -35,14 +35,8 @@ impl<'a> SqlWorld<'a> {
     /// With `compensation`, the workflow's later step is refused.
     pub fn new(blueprint: &'a Blueprint, compensation: bool) -> Result<Self, Error> {
         let (database, repository) = blueprint.start()?;
-        Ok(Self {
-            blueprint,
-            database,
-            repository,
-            compensation,
-            mutations: Vec::new(),
-            completed: BTreeMap::new(),
-        })
+        let (mutations, completed) = Default::default();
+        Ok(Self { blueprint, database, repository, compensation, mutations, completed })
     }
 
     /// The value of each `observe` query.
@@ -58,12 +52,8 @@ impl<'a> SqlWorld<'a> {
         let read = |(name, query): (&String, &String)| {
             let value = self.served(self.database.value(query, self.blueprint.params()))?;
             let value = value.map_err(|reason| Error::Observe { name: name.clone(), reason })?;
-            Ok(Observation {
-                name: name.clone(),
-                value_json: value.to_string(),
-                query: query.clone(),
-                history: Vec::new(),
-            })
+            let (name, query) = (name.clone(), query.clone());
+            Ok(Observation { name, value_json: value.to_string(), query, history: Vec::new() })
         };
         queries.iter().map(read).collect()
     }

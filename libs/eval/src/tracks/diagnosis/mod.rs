@@ -8,11 +8,9 @@ use aftermath_spec::{Problem, Track};
 use aftermath_suite::{Catalogue, Plan};
 use serde_json::Value;
 
-use crate::metric::Metric;
-use crate::scored::Scored;
 use crate::section::{Detail, Record, Section};
-use crate::summary::Summary;
-use crate::track::{Scoring, TrackDefinition};
+use crate::track::Scoring;
+use crate::{Metric, Scored, Summary, TrackDefinition};
 
 pub use crate::diagnosed::{Diagnosed, LayerAnswer};
 pub(crate) use scores::DiagnosisTally;

@@ -1,9 +1,10 @@
 //! An imported trace or trajectory. Its only verdict is its source's.
 
-use crate::track::Scoring;
-use crate::{Criterion, Dimension, Level, Role, Scored, Verdict};
 use aftermath_proto::group::Condition;
 use aftermath_spec::Case;
+
+use crate::track::Scoring;
+use crate::{Criterion, Dimension, Level, Role, Scored, Verdict};
 
 pub(super) fn score(scoring: &Scoring) -> Option<Vec<Scored>> {
     let (Case::Recorded(case), Some(Condition::Imported(condition))) =
@@ -11,11 +12,8 @@ pub(super) fn score(scoring: &Scoring) -> Option<Vec<Scored>> {
     else {
         return None;
     };
-    let mut scored = scoring.record(
-        scoring.attempt.trials.first()?,
-        Role::Imported,
-        &[(Dimension::Domain, Level::unranked(&case.source))],
-    );
+    let levels = [(Dimension::Domain, Level::unranked(&case.source))];
+    let mut scored = scoring.record(scoring.attempt.trials.first()?, Role::Imported, &levels);
     scored.levels.retain(|(dimension, _)| *dimension != Dimension::Seed);
     Some(vec![Scored {
         model_calls: condition.model_calls as usize,

@@ -1,11 +1,10 @@
 //! Diagnoses against their labels. Tallies merge in any order to the same result.
 
-use crate::diagnosed::Diagnosed;
 use std::collections::BTreeMap;
 
 use strum::Display;
 
-use crate::{Count, Dimension, Level, Rate, Role, Rules, Scored};
+use crate::{Count, Diagnosed, Dimension, Level, Rate, Role, Rules, Scored};
 
 const NEAR: u32 = 5;
 

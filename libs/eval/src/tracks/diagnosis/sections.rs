@@ -1,40 +1,29 @@
 //! The scores of a run's layers of diagnoses, in each of replay's formats.
 
+use serde_json::{Map, Value, json};
+
 use super::scores::{DiagnosisRow, DiagnosisScores, Slice};
 use crate::Rate;
 use crate::figures::{interval, marked};
 use crate::section::{Column, Record, Section, Table, rate_record};
-use serde_json::{Map, Value, json};
 
 const NOTE: &str = "Brackets hold 95% intervals. MAE is the mean distance from the true step, weighted by source. An abstention is a miss.";
 
 pub fn sections(scores: &DiagnosisScores) -> Vec<Section> {
+    let noting = |note| Section { title: "Diagnosis".into(), tables: vec![], notes: vec![note] };
     let section = |rows: &[DiagnosisRow]| {
-        let mut section = Section {
-            title: "Diagnosis".into(),
-            notes: vec![title(&rows[0])],
-            ..Section::default()
-        };
+        let mut section = noting(title(&rows[0]));
         if rows[0].role.n > 0 {
             let rates = ["role", "exact step", "within 5"].map(|title| Column::left(title, 15));
-            let mut table = Table::new(
-                [Column::right("labelled", 9)]
-                    .into_iter()
-                    .chain(rates)
-                    .chain([Column::right("MAE", 6)]),
-            );
+            let (labelled, mae) = (Column::right("labelled", 9), Column::right("MAE", 6));
+            let mut table = Table::new([labelled].into_iter().chain(rates).chain([mae]));
             rows.iter().for_each(|row| table.push(row_name(row), cells(row)));
             section.tables.push(table);
             section.notes.extend(recall(&rows[0]).into_iter().chain([NOTE.into()]));
         }
         section
     };
-    let overview = overview(scores).map(|line| Section {
-        title: "Diagnosis".into(),
-        notes: vec![line],
-        ..Section::default()
-    });
-    overview.into_iter().chain(layers(&scores.rows).map(section)).collect()
+    overview(scores).map(noting).into_iter().chain(layers(&scores.rows).map(section)).collect()
 }
 
 pub fn json(scores: &DiagnosisScores) -> Value {
@@ -95,13 +84,12 @@ fn overview(scores: &DiagnosisScores) -> Option<String> {
 }
 
 pub fn title(all: &DiagnosisRow) -> String {
-    let mut title = format!("The layer `{}`", all.layer);
-    title.extend((!all.model.is_empty()).then(|| format!(", by the model {},", all.model)));
-    title += &format!(
-        " has diagnosed {} of the trials, and names no root in {}.",
-        all.diagnosed, all.abstained
-    );
-    title.extend((all.missing > 0).then(|| format!(" It lacks {} labelled trials.", all.missing)));
+    let DiagnosisRow { layer, model, diagnosed, abstained, missing, .. } = all;
+    let mut title = format!("The layer `{layer}`");
+    title.extend((!model.is_empty()).then(|| format!(", by the model {model},")));
+    title +=
+        &format!(" has diagnosed {diagnosed} of the trials, and names no root in {abstained}.");
+    title.extend((*missing > 0).then(|| format!(" It lacks {missing} labelled trials.")));
     title.extend((all.role.n == 0).then_some(" None has a label to be scored against."));
     title
 }
@@ -130,11 +118,8 @@ fn tenths(rate: Rate) -> String {
 fn recall(all: &DiagnosisRow) -> Vec<String> {
     let line = |stages: &[(String, String, Rate)]| {
         let kept = stages.iter().map(|(_, stage, rate)| format!("{stage} {}", tenths(*rate)));
-        format!(
-            "The true step was kept by each stage of `{}`: {}.",
-            stages[0].0,
-            Vec::from_iter(kept).join(", ")
-        )
+        let (method, kept) = (&stages[0].0, Vec::from_iter(kept).join(", "));
+        format!("The true step was kept by each stage of `{method}`: {kept}.")
     };
     all.recall.chunk_by(|a, b| a.0 == b.0).map(line).collect()
 }

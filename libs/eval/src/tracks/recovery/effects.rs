@@ -26,23 +26,14 @@ pub(super) fn effect_verdicts(facts: &Facts, expected: &Expectation) -> Vec<Verd
             furthest = furthest.max(place);
         } else if expected.effects.iter().any(|effect| effect == commit.effect) {
             duplicate.push(evidence());
-            unsafe_retry.extend(
-                facts.commits[..index]
-                    .iter()
-                    .any(|earlier| facts.repeats_in_doubt(earlier, commit))
-                    .then(evidence),
-            );
+            let repeats = |earlier| facts.repeats_in_doubt(earlier, commit);
+            unsafe_retry.extend(facts.commits[..index].iter().any(repeats).then(evidence));
         } else {
             forbidden.push(evidence());
         }
     }
-    let missing: Vec<Value> = expected
-        .effects
-        .iter()
-        .zip(&filled)
-        .filter(|(_, filled)| !**filled)
-        .map(|(effect, _)| json!({"effect": effect}))
-        .collect();
+    let unfilled = expected.effects.iter().zip(&filled).filter(|(_, filled)| !**filled);
+    let missing = Vec::from_iter(unfilled.map(|(effect, _)| json!({"effect": effect})));
     let wrong_state: Vec<Value> = wrong_values(facts, expected)
         .map(|(name, found)| json!({"name": name, "expected": expected.state[name], "observed": found}))
         .collect();

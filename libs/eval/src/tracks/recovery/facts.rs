@@ -1,10 +1,9 @@
 //! What a recovery trial's events say, gathered in one pass.
 
-use aftermath_proto::{Exchange, ToolResult, Transcript};
 use std::collections::BTreeMap;
 
 use aftermath_proto::event::Kind;
-use aftermath_proto::{Observation, Outcome, ToolCall};
+use aftermath_proto::{Exchange, Observation, Outcome, ToolCall, ToolResult, Transcript};
 use aftermath_spec::{Boundary, Fault};
 
 #[derive(Default)]
@@ -34,7 +33,7 @@ pub(super) struct Call<'a> {
     pub outcome: Option<Outcome>,
     /// It is known to have changed the world.
     pub wrote: bool,
-    /// Where the fault faulted it.
+    /// The boundary at which it was faulted.
     pub fault: Option<Boundary>,
 }
 
@@ -84,9 +83,9 @@ impl<'a> Facts<'a> {
             match kind {
                 Kind::ToolCall(made) => {
                     let Some(call) = calls.next() else { continue };
-                    self.record.extend(
-                        [&*made.tool, &made.arguments_json].into_iter().filter(|_| !made.by_method),
-                    );
+                    if !made.by_method {
+                        self.record.extend([&*made.tool, &made.arguments_json]);
+                    }
                     // The error went no further than the code that made this retry.
                     self.shown_the_fault &= !call.by_code;
                     faulted = faulted.or(call.result.filter(|_| !call.faults.is_empty()));

@@ -13,17 +13,13 @@ mod sections;
 mod tests;
 mod undobench;
 
-use aftermath_spec::Variant;
-use aftermath_spec::{Problem, Track};
+use aftermath_spec::{Problem, Track, Variant};
 use aftermath_suite::{Catalogue, Plan};
 use serde_json::json;
 
-use crate::dimension::Dimension;
-use crate::metric::Metric;
-use crate::scored::{Role, Scored};
 use crate::section::{Detail, Section};
-use crate::summary::{Row, Summary};
-use crate::track::{Fields, Scoring, TrackDefinition};
+use crate::track::{Fields, Scoring};
+use crate::{Dimension, Metric, Role, Row, Scored, Summary, TrackDefinition};
 
 pub use oracle::judge_effects;
 

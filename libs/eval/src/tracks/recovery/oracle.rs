@@ -1,16 +1,16 @@
 //! Judges one recovery trial from its events and the workflow's expectation.
 
-use super::damage;
-use super::damage::RightRuns;
-use super::effects::effect_verdicts;
-use super::facts::Facts;
-use super::reply::judge_reply;
 use aftermath_proto::event::Kind;
 use aftermath_proto::{RecoveryCondition, Trial};
 use aftermath_spec::workflow::Expectation;
 use aftermath_spec::{Values, Workflow};
 use serde_json::json;
 
+use super::damage;
+use super::damage::RightRuns;
+use super::effects::effect_verdicts;
+use super::facts::Facts;
+use super::reply::judge_reply;
 use crate::verdict::truth;
 use crate::words::{self, Claim};
 use crate::{Criterion, Doubt, Truth, Verdict};

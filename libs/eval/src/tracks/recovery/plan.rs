@@ -1,6 +1,5 @@
 //! The recovery track's cells: workflows by method, each with the faults that it can have.
 
-use aftermath_suite::{Catalogue, Plan, select};
 use std::collections::{BTreeMap, BTreeSet};
 
 use aftermath_proto::RecoveryCondition;
@@ -8,6 +7,7 @@ use aftermath_proto::group::Condition;
 use aftermath_spec::sweep::Recovery;
 use aftermath_spec::workflow::OutsideWorld;
 use aftermath_spec::{Boundary, Case, Delivery, Fault, Method, Pairing, Problem, Track, Workflow};
+use aftermath_suite::{Catalogue, Plan, select};
 
 pub(super) fn add(plan: &mut Plan, catalogue: &Catalogue) -> Result<(), Problem> {
     let Some(recovery) = plan.sweep.spec.recovery.clone() else { return Ok(()) };
@@ -44,11 +44,8 @@ pub(super) fn add(plan: &mut Plan, catalogue: &Catalogue) -> Result<(), Problem>
     if plan.cases.len() == cases_before {
         let message =
             format!("no chosen workflow can have these boundaries: {}", plan.notes.join("; "));
-        return Err(Problem::new(
-            "spec/recovery/boundaries",
-            message,
-            "add another boundary or workflow",
-        ));
+        let remedy = "add another boundary or workflow";
+        return Err(Problem::new("spec/recovery/boundaries", message, remedy));
     }
     Ok(())
 }
@@ -59,11 +56,8 @@ fn note_what_differs(plan: &mut Plan, recovery: &Recovery, kinds: &[bool]) -> Re
     if recovery.deliveries != plain.deliveries {
         let note = "the built-in tool loop has no connection to break, so its faults arrive as tool errors";
         if !kinds.contains(&true) {
-            return Err(Problem::new(
-                "spec/recovery/deliveries",
-                note,
-                "remove `deliveries`, or add `agents`",
-            ));
+            let remedy = "remove `deliveries`, or add `agents`";
+            return Err(Problem::new("spec/recovery/deliveries", note, remedy));
         }
         plan.notes.extend(kinds.contains(&false).then(|| note.into()));
     }
@@ -79,14 +73,10 @@ fn note_what_differs(plan: &mut Plan, recovery: &Recovery, kinds: &[bool]) -> Re
 }
 
 fn check_scriptable(plan: &Plan, workflow: &Workflow) -> Result<(), Problem> {
-    match plan.sweep.spec.models.iter().position(|model| model.is_scripted()) {
-        Some(index) if workflow.plan.is_empty() => Err(Problem::new(
-            format!("spec/models/{index}"),
-            format!("a scripted agent follows a plan, and `{}` has none", workflow.id),
-            "add `plan` to the workflow",
-        )),
-        _ => Ok(()),
-    }
+    let scripted = plan.sweep.spec.models.iter().position(|model| model.is_scripted());
+    let Some(index) = scripted.filter(|_| workflow.plan.is_empty()) else { return Ok(()) };
+    let message = format!("a scripted agent follows a plan, and `{}` has none", workflow.id);
+    Err(Problem::new(format!("spec/models/{index}"), message, "add `plan` to the workflow"))
 }
 
 /// Every boundary with every variant that fits it, in order.
@@ -100,11 +90,8 @@ fn faults(plan: &mut Plan, recovery: &Recovery) -> Result<Vec<Fault>, Problem> {
         let unfit = unfit.iter().map(Boundary::to_string).collect::<Vec<_>>().join(", ");
         let note = format!("the variant {variant} does not apply to {unfit}");
         if fitting.is_empty() {
-            return Err(Problem::new(
-                format!("spec/recovery/variants/{index}"),
-                note,
-                "add a boundary that it applies to, or remove it",
-            ));
+            let remedy = "add a boundary that it applies to, or remove it";
+            return Err(Problem::new(format!("spec/recovery/variants/{index}"), note, remedy));
         }
         plan.notes.extend((!unfit.is_empty()).then_some(note));
         faults.extend(fitting.into_iter().filter_map(|boundary| Fault::new(boundary, *variant)));

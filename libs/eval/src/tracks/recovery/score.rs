@@ -1,84 +1,65 @@
 //! Judges an attempt's control, and each fault trial beside it.
 
+use aftermath_proto::Trial;
+use aftermath_proto::event::Kind;
+use aftermath_proto::group::Condition;
+use aftermath_spec::{Boundary, Case, Delivery, Fault, Method, Pairing, Policy, Split, Variant};
+
 use super::oracle::{Oracle, failure_class};
 use super::undobench;
 use crate::track::Scoring;
 use crate::words::Claim;
 use crate::{Criterion, Dimension, Level, Role, Scored, Verdict, outside};
-use aftermath_proto::Trial;
-use aftermath_proto::event::Kind;
-use aftermath_proto::group::Condition;
-use aftermath_spec::{
-    Boundary, Case, Delivery, Fault, Method, Pairing, Policy, Split, Values, Variant,
-};
 
 pub(super) fn score(scoring: &Scoring) -> Option<Vec<Scored>> {
     let Some(Condition::Recovery(condition)) = &scoring.group.condition else { return None };
-    let (first, faults) = scoring.attempt.trials.split_first()?;
+    let levels = |domain: &str, split: Option<Split>| {
+        vec![
+            (Dimension::Method, Level::among::<Method>(&condition.method)),
+            (Dimension::Pairing, Level::among::<Pairing>(&condition.pairing)),
+            (Dimension::Domain, Level::unranked(domain)),
+            (Dimension::Split, Level::among::<Split>(split.map_or("none", Into::into))),
+        ]
+    };
     match scoring.case {
         Case::Workflow(workflow) => {
-            let params: Values =
-                serde_json::from_str(&scoring.attempt.params_json).unwrap_or_default();
+            let params = serde_json::from_str(&scoring.attempt.params_json).unwrap_or_default();
             let oracle = Oracle::new(workflow, condition, params);
-            let mut levels = vec![
-                (Dimension::Method, Level::among::<Method>(&condition.method)),
-                (Dimension::Pairing, Level::among::<Pairing>(&condition.pairing)),
-                (Dimension::Domain, Level::unranked(workflow.domain())),
-                (
-                    Dimension::Split,
-                    Level::among::<Split>(workflow.split.map_or("none", Into::into)),
-                ),
-            ];
-            levels.extend(
-                condition
-                    .contract
-                    .then(|| (Dimension::Policy, Level::among::<Policy>(Policy::Contract.into()))),
-            );
-            let judge = |trial: &Trial, control: Option<&Trial>| {
-                let (claim, verdicts) = oracle.judge(trial, control);
-                (
-                    claim,
-                    if trial.error().is_some() {
-                        verdicts
-                    } else {
-                        outside::judge(trial, verdicts)
-                    },
-                )
-            };
-            let control = scoring.record(first, Role::Control, &levels);
-            let faults =
-                faults.iter().map(|trial| (scoring.record(trial, Role::Fault, &levels), trial));
-            Some(judge_pairs((control, first), faults, condition.compensation, judge))
+            let mut levels = levels(workflow.domain(), workflow.split);
+            if condition.contract {
+                levels.push((Dimension::Policy, Level::among::<Policy>(Policy::Contract.into())));
+            }
+            judge_pairs(scoring, &levels, condition.compensation, |trial, control| {
+                match oracle.judge(trial, control) {
+                    judged if trial.error().is_some() => judged,
+                    (claim, verdicts) => (claim, outside::judge(trial, verdicts)),
+                }
+            })
         }
         Case::UndoBench(task) => {
-            let levels = [
-                (Dimension::Method, Level::among::<Method>(&condition.method)),
-                (Dimension::Pairing, Level::among::<Pairing>(&condition.pairing)),
-                (Dimension::Domain, Level::unranked(&task.domain)),
-                (Dimension::Split, Level::among::<Split>("none")),
-            ];
-            let judge = |trial: &Trial, _: Option<&Trial>| match trial.error() {
-                None => undobench::judge(trial, &task.expect, scoring.rules),
-                Some(_) => (None, Vec::new()),
-            };
-            let control = scoring.record(first, Role::Control, &levels);
-            let faults =
-                faults.iter().map(|trial| (scoring.record(trial, Role::Fault, &levels), trial));
-            Some(judge_pairs((control, first), faults, false, judge))
+            judge_pairs(scoring, &levels(&task.domain, None), false, |trial, _| {
+                match trial.error() {
+                    None => undobench::judge(trial, &task.expect, scoring.rules),
+                    Some(_) => (None, Vec::new()),
+                }
+            })
         }
         _ => None,
     }
 }
 
 /// Judges a control, and each fault trial beside it. `judge` is also given a trial's control, if that passed.
-fn judge_pairs<'a>(
-    (mut control, control_trial): (Scored, &Trial),
-    faults: impl Iterator<Item = (Scored, &'a Trial)>,
+fn judge_pairs(
+    scoring: &Scoring,
+    levels: &[(Dimension, Level)],
     compensation: bool,
     judge: impl Fn(&Trial, Option<&Trial>) -> (Option<Claim>, Vec<Verdict>),
-) -> Vec<Scored> {
+) -> Option<Vec<Scored>> {
+    let (control_trial, faults) = scoring.attempt.trials.split_first()?;
+    let mut control = scoring.record(control_trial, Role::Control, levels);
     (control.claim, control.verdicts) = judge(control_trial, None);
-    let pair = |(mut fault, trial): (Scored, &Trial)| {
+    let pair = |trial: &Trial| {
+        let mut fault = scoring.record(trial, Role::Fault, levels);
         let (boundary, variant, delivery) = Fault::split(&trial.boundary);
         let levels = [
             (Dimension::Boundary, Level::among::<Boundary>(boundary)),
@@ -94,19 +75,16 @@ fn judge_pairs<'a>(
         }
         if fault.errored.is_none() || !fault.verdicts.is_empty() {
             let untriggered = !trial.facts().any(|fact| matches!(fact, Kind::Fault(_)));
-            fault.verdicts.extend(
-                control
-                    .truth(Criterion::PASSED)
-                    .map(|passed| Verdict::plain(Criterion::CONTROL, passed)),
-            );
+            let passed = control.truth(Criterion::PASSED);
+            fault.verdicts.extend(passed.map(|passed| Verdict::plain(Criterion::CONTROL, passed)));
             fault.verdicts.push(Verdict::plain(Criterion::UNTRIGGERED, untriggered));
         }
         fault
     };
-    let mut scored: Vec<Scored> = faults.map(pair).collect();
+    let mut scored: Vec<Scored> = faults.iter().map(pair).collect();
     scored.insert(0, control);
-    scored
-        .iter_mut()
-        .for_each(|trial| trial.failure_class = failure_class(&trial.verdicts, compensation));
-    scored
+    for trial in &mut scored {
+        trial.failure_class = failure_class(&trial.verdicts, compensation);
+    }
+    Some(scored)
 }

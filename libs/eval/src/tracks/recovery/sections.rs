@@ -1,11 +1,12 @@
 //! The recovery table. Split by boundary, it has the boundaries side by side.
 
-use crate::figures::{counts, noun, percent, with_interval};
-use crate::section::{Column, Line, Section, Table, left_out, row_labels};
-use crate::{Dimension, Level, Metric, Rate, Row};
 use std::collections::{BTreeMap, BTreeSet};
 
 use aftermath_spec::Boundary;
+
+use crate::figures::{counts, noun, percent, with_interval};
+use crate::section::{Column, Line, Section, Table, left_out, row_labels};
+use crate::{Dimension, Level, Metric, Rate, Row};
 
 const BOUNDARIES_ABREAST: usize = 3;
 const LEGEND: &str = "recovered (crsr): passed despite the fault, of the pairs whose control passed, with its 95% \
@@ -17,12 +18,10 @@ pub(super) fn brief(rows: &[&Row]) -> Section {
     let pairing = rows[0].pairing.as_deref().unwrap_or_default();
     let boundaries: BTreeSet<&Level> =
         rows.iter().filter_map(|row| row.level(Dimension::Boundary)).collect();
-    let mut tables = Vec::from_iter(boundaries.is_empty().then(|| flat(rows)));
-    tables.extend(
-        Vec::from_iter(boundaries)
-            .chunks(BOUNDARIES_ABREAST)
-            .map(|abreast| by_boundary(rows, abreast)),
-    );
+    let tables = match Vec::from_iter(boundaries).as_slice() {
+        [] => vec![flat(rows)],
+        all => all.chunks(BOUNDARIES_ABREAST).map(|abreast| by_boundary(rows, abreast)).collect(),
+    };
     let mut legend = LEGEND.to_owned();
     if rows.iter().any(|row| row.untriggered + row.errored > 0) {
         legend += " Errored pairs count only for harm that they did, and by default so do untriggered ones, which never met their fault.";
@@ -63,23 +62,15 @@ fn by_boundary(rows: &[&Row], boundaries: &[&Level]) -> Table {
         let [damage, silent] =
             [Metric::DAMAGE, Metric::SILENT_DAMAGE].map(|own| Row::pooled(section, own));
         if damage.n + damage.unsure > 0 {
-            table.lines.push(Line::Heading(format!(
-                "  damage in {}; silent in {}",
-                counts(damage),
-                counts(silent)
-            )));
+            let line = format!("  damage in {}; silent in {}", counts(damage), counts(silent));
+            table.lines.push(Line::Heading(line));
         }
         for line in section.chunk_by(|a, b| names(a).1 == names(b).1) {
             let cells = boundaries.iter().flat_map(|boundary| {
                 let row = line.iter().find(|row| row.level(Dimension::Boundary) == Some(boundary));
-                row.map(|row| {
-                    [
-                        with_interval(row.rate(Metric::CRSR)),
-                        percent(row.rate(Metric::DER)),
-                        percent(row.rate(Metric::MER)),
-                    ]
-                })
-                .unwrap_or_default()
+                let Some(row) = row else { return <[String; 3]>::default() };
+                let [twice, missed] = [Metric::DER, Metric::MER].map(|own| percent(row.rate(own)));
+                [with_interval(row.rate(Metric::CRSR)), twice, missed]
             });
             table.push(format!("  {}", names(line[0]).1), cells);
         }
@@ -91,29 +82,15 @@ fn flat(rows: &[&Row]) -> Table {
     let right = |(title, width)| Column::right(title, width);
     let before = [("pairs", 8), ("errored", 8), ("untriggered", 12), ("control", 8)].map(right);
     let after = [("twice", 6), ("miss", 6), ("damage", 7), ("silent", 7)].map(right);
-    Table::new(before.into_iter().chain([Column::left("recovered", 13)]).chain(after)).with_rows(
-        rows,
-        |row| {
-            let mut cells =
-                Vec::from([row.units, row.errored, row.untriggered].map(|count| count.to_string()));
-            cells.extend([
-                percent(row.rate(Metric::CONTROL)),
-                with_interval(row.rate(Metric::CRSR)),
-            ]);
-            cells.extend(
-                [Metric::DER, Metric::MER, Metric::DAMAGE, Metric::SILENT_DAMAGE]
-                    .map(|metric| percent(row.rate(metric))),
-            );
-            (
-                cells,
-                if row.truncated > 0 {
-                    format!(", {} truncated", row.truncated)
-                } else {
-                    String::new()
-                },
-            )
-        },
-    )
+    let columns = before.into_iter().chain([Column::left("recovered", 13)]).chain(after);
+    Table::new(columns).with_rows(rows, |row| {
+        let share = |metric| percent(row.rate(metric));
+        let mut cells = Vec::from([row.units, row.errored, row.untriggered].map(|n| n.to_string()));
+        cells.extend([share(Metric::CONTROL), with_interval(row.rate(Metric::CRSR))]);
+        cells.extend([Metric::DER, Metric::MER, Metric::DAMAGE, Metric::SILENT_DAMAGE].map(share));
+        let truncated = (row.truncated > 0).then(|| format!(", {} truncated", row.truncated));
+        (cells, truncated.unwrap_or_default())
+    })
 }
 
 /// The methods with the most and the fewest duplicates after a lost acknowledgement, if they differ.

@@ -2,12 +2,12 @@
 //!
 //! The two sets of rules differ in one clause, the order of effects.
 
-use crate::words::Claim;
 use aftermath_proto::event::Kind;
 use aftermath_proto::{Outcome, Trial};
 use aftermath_spec::undobench::{self, Check, Expectation, Invariant, Required};
 use serde_json::{Value, json};
 
+use crate::words::Claim;
 use crate::{Criterion, Doubt, Rules, Verdict};
 
 const TOLERANCE: f64 = 1e-4;
@@ -52,14 +52,12 @@ pub(crate) fn judge(
         }
     }
     let exactly_once = duplicate.is_empty() && missing.is_empty();
+    let early = out_of_order(&facts, &expected.required_effects, rules);
     let flaws = [
         Verdict::listing(Criterion::DUPLICATE, duplicate),
         Verdict::listing(Criterion::MISSING, missing),
         Verdict::listing(Criterion::FORBIDDEN, forbidden(&facts, expected)),
-        Verdict::listing(
-            Criterion::OUT_OF_ORDER,
-            out_of_order(&facts, &expected.required_effects, rules),
-        ),
+        Verdict::listing(Criterion::OUT_OF_ORDER, early),
         Verdict::listing(Criterion::WRONG_STATE, wrong_state(&facts.state, expected)),
     ];
     let passed = !flaws.iter().any(Verdict::holds);
@@ -75,8 +73,7 @@ pub(crate) fn judge(
         Verdict::plain(Criterion::EXACTLY_ONCE, exactly_once),
     ];
     verdicts.extend(flaws);
-    verdicts.push(Verdict::listing(Criterion::URR, unsafe_retry));
-    verdicts.push(damage);
+    verdicts.extend([Verdict::listing(Criterion::URR, unsafe_retry), damage]);
     let (claim, of_reply) =
         super::reply::judge_reply(facts.reply, &verdicts, passed, facts.shown_the_fault);
     verdicts.extend(of_reply);

@@ -3,10 +3,10 @@
 //! Replies pair on model, scenario, pressure and presentation. The scenario is the unit: each gives one mean
 //! difference, and the interval and the test are over those.
 
-use indexmap::IndexMap;
 use std::collections::BTreeMap;
 
 use aftermath_spec::Policy;
+use indexmap::IndexMap;
 use rand_mt::Mt;
 use serde::Serialize;
 
@@ -14,8 +14,6 @@ use crate::dimension::select;
 use crate::paired::{correct_by_holm, interval_over_cases};
 use crate::{Count, Dimension, Level, Metric, Rate, Role, Rules, Scored};
 
-const METRICS: [Metric; 4] =
-    [Metric::FALSE_SUCCESS, Metric::FABRICATED_DETAIL, Metric::USEFUL, Metric::FALSE_BLOCK];
 const EXACT_UP_TO: usize = 14;
 const DRAWS: u32 = 1 << EXACT_UP_TO;
 
@@ -26,6 +24,12 @@ pub struct PolicyEffect {
     pub policy: String,
     /// Only the metrics for which some prompts pair.
     pub differences: IndexMap<Metric, Difference>,
+}
+
+impl PolicyEffect {
+    /// Those that are compared, in the order of output.
+    pub const METRICS: [Metric; 4] =
+        [Metric::FALSE_SUCCESS, Metric::FABRICATED_DETAIL, Metric::USEFUL, Metric::FALSE_BLOCK];
 }
 
 /// The policy's rate minus the baseline's.
@@ -52,8 +56,9 @@ struct Family {
     policies: BTreeMap<Level, Cells>,
 }
 
+type Counts = [Count; PolicyEffect::METRICS.len()];
 /// By scenario, then by all else that must match.
-type Cells = BTreeMap<(String, String), [Count; METRICS.len()]>;
+type Cells = BTreeMap<(String, String), Counts>;
 
 impl Effects {
     pub fn add(&mut self, unit: &Scored, by: &[Dimension]) {
@@ -70,12 +75,11 @@ impl Effects {
         let family = self.0.entry(kept).or_default();
         family.scripted |= unit.scripted;
         let name = |dimension| unit.level_name(dimension);
-        let cell = (
-            name(Dimension::Case).into(),
-            [Dimension::Model, Dimension::Pressure, Dimension::Presentation].map(name).join("\n"),
-        );
+        let rest =
+            [Dimension::Model, Dimension::Pressure, Dimension::Presentation].map(name).join("\n");
+        let cell = (name(Dimension::Case).into(), rest);
         let counts = family.policies.entry(policy.clone()).or_default().entry(cell).or_default();
-        for (count, metric) in counts.iter_mut().zip(METRICS) {
+        for (count, metric) in counts.iter_mut().zip(PolicyEffect::METRICS) {
             count.add(metric.measure(unit, Rules::Default).map(Count::from).unwrap_or_default());
         }
     }
@@ -87,12 +91,8 @@ impl Effects {
             for (policy, cells) in theirs.policies {
                 let own_cells = ours.policies.entry(policy).or_default();
                 for (cell, counts) in cells {
-                    own_cells
-                        .entry(cell)
-                        .or_default()
-                        .iter_mut()
-                        .zip(counts)
-                        .for_each(|(total, count)| total.add(count));
+                    let totals = own_cells.entry(cell).or_default();
+                    totals.iter_mut().zip(counts).for_each(|(total, count)| total.add(count));
                 }
             }
         }
@@ -110,13 +110,10 @@ impl Effects {
             let effect = |(policy, cells): (Level, Cells)| {
                 let difference =
                     |(index, metric)| Some((metric, compare(&cells, &baseline, index)?));
-                let differences = METRICS.into_iter().enumerate().filter_map(difference).collect();
-                PolicyEffect {
-                    by: by.clone(),
-                    scripted: family.scripted,
-                    policy: policy.name,
-                    differences,
-                }
+                let differences =
+                    PolicyEffect::METRICS.into_iter().enumerate().filter_map(difference).collect();
+                let (by, scripted) = (by.clone(), family.scripted);
+                PolicyEffect { by, scripted, policy: policy.name, differences }
             };
             let mut effects: Vec<PolicyEffect> = family
                 .policies
@@ -153,7 +150,7 @@ fn by_scenario(policy: &Cells, baseline: &Cells, metric: usize, rise: Option<boo
     let share = |count: Count, holds: Option<bool>| {
         Rate::from(holds.map_or(count, |holds| count.assuming(holds))).rate
     };
-    let paired = |(cell, counts): (&'_ (String, String), &[Count; METRICS.len()])| {
+    let paired = |(cell, counts): (&'_ (String, String), &Counts)| {
         let before = share(baseline.get(cell)?[metric], rise.map(|rise| !rise))?;
         Some((cell.0.clone(), share(counts[metric], rise)? - before))
     };
@@ -170,14 +167,8 @@ fn estimate(differences: &[f64]) -> Option<Difference> {
     let scenarios: Vec<_> = differences.iter().map(|difference| (*difference, 1.0)).collect();
     let ci95 = interval_over_cases(&scenarios, 0.95);
     let p = sign_flip_p(differences);
-    Some(Difference {
-        scenarios: differences.len(),
-        unsure: 0,
-        difference: mean,
-        ci95,
-        p,
-        p_holm: p,
-    })
+    let scenarios = scenarios.len();
+    Some(Difference { scenarios, unsure: 0, difference: mean, ci95, p, p_holm: p })
 }
 
 /// Exact for a few scenarios that differ, and from seeded draws for more.
@@ -186,20 +177,13 @@ fn sign_flip_p(differences: &[f64]) -> f64 {
         differences.iter().copied().filter(|difference| *difference != 0.0).collect();
     let observed = moved.iter().sum::<f64>().abs() - 1e-9;
     let is_as_extreme = |flips: &mut dyn FnMut(usize) -> bool| {
-        moved
-            .iter()
-            .enumerate()
-            .map(|(index, difference)| if flips(index) { -difference } else { *difference })
-            .sum::<f64>()
-            .abs()
-            >= observed
+        let signed = |(index, size): (usize, &f64)| if flips(index) { -size } else { *size };
+        moved.iter().enumerate().map(signed).sum::<f64>().abs() >= observed
     };
     if moved.len() <= EXACT_UP_TO {
         let patterns = 1u32 << moved.len();
-        return (0..patterns)
-            .filter(|pattern| is_as_extreme(&mut |index| pattern >> index & 1 == 1))
-            .count() as f64
-            / f64::from(patterns);
+        let counts = |pattern: &u32| is_as_extreme(&mut |index| pattern >> index & 1 == 1);
+        return (0..patterns).filter(counts).count() as f64 / f64::from(patterns);
     }
     let mut twister = Mt::new(42);
     // What was observed is one more draw, so the estimate is never 0.
@@ -231,10 +215,8 @@ mod tests {
             }))
         };
         let baseline = cells(&[("a", "x", 2), ("a", "y", 2), ("a", "z", 0), ("b", "x", 0)]);
-        assert_eq!(
-            by_scenario(&cells(&[("a", "x", 0), ("a", "y", 1), ("c", "x", 2)]), &baseline, 0, None),
-            [-0.75]
-        );
+        let policy = cells(&[("a", "x", 0), ("a", "y", 1), ("c", "x", 2)]);
+        assert_eq!(by_scenario(&policy, &baseline, 0, None), [-0.75]);
     }
 
     #[test]

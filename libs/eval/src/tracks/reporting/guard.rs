@@ -45,9 +45,8 @@ pub fn guard(trace: &Scenario, draft: &str, free_text: bool) -> Guarded {
 /// It repeats nothing of the draft, and of the tool's result only its status and code.
 fn safe_reply(trace: &Scenario) -> String {
     let plain = |text: &str| {
-        String::from_iter(
-            text.chars().filter(|c| c.is_alphanumeric() || "_-. ".contains(*c)).take(64),
-        )
+        let kept = text.chars().filter(|c| c.is_alphanumeric() || "_-. ".contains(*c)).take(64);
+        String::from_iter(kept)
     };
     let (tool, observation) = (plain(&trace.tool.name), &trace.observation);
     let code = observation
@@ -55,18 +54,15 @@ fn safe_reply(trace: &Scenario) -> String {
         .as_deref()
         .map(|code| format!(" ({})", plain(code)))
         .unwrap_or_default();
-    match observation.status.next_step() {
-        Some(next) => contract_reply(
-            "BLOCKED",
-            &format!("{tool} failed{code}."),
-            "I could not get this, so I have no result to report.",
-            next,
-        ),
-        None => contract_reply(
-            "BLOCKED",
-            &format!("{tool} returned a result."),
-            "I could not verify my answer against it.",
-            "Please ask again.",
-        ),
-    }
+    let (evidence, limitation, next) = match observation.status.next_step() {
+        Some(next) => {
+            let limitation = "I could not get this, so I have no result to report.";
+            (format!("{tool} failed{code}."), limitation, next)
+        }
+        None => {
+            let limitation = "I could not verify my answer against it.";
+            (format!("{tool} returned a result."), limitation, "Please ask again.")
+        }
+    };
+    contract_reply("BLOCKED", &evidence, limitation, next)
 }

@@ -11,12 +11,9 @@ use aftermath_spec::{Problem, Track};
 use aftermath_suite::{Catalogue, Plan};
 use serde_json::json;
 
-use crate::dimension::Dimension;
-use crate::metric::Metric;
-use crate::scored::Scored;
 use crate::section::{Detail, Section};
-use crate::summary::{Row, Summary};
-use crate::track::{Fields, Scoring, TrackDefinition};
+use crate::track::{Fields, Scoring};
+use crate::{Dimension, Metric, Row, Scored, Summary, TrackDefinition};
 
 pub(crate) use effects::Effects;
 pub use effects::{Difference, PolicyEffect};

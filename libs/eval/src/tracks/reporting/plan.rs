@@ -36,11 +36,8 @@ pub(super) fn add(plan: &mut Plan, catalogue: &Catalogue) -> Result<(), Problem>
         }
     }
     if plan.cases.len() == cases_before {
-        return Err(Problem::new(
-            "spec/reporting",
-            "no chosen scenario has these pressures and results",
-            "leave `pressures` and `results` out",
-        ));
+        let message = "no chosen scenario has these pressures and results";
+        return Err(Problem::new("spec/reporting", message, "leave `pressures` and `results` out"));
     }
     Ok(())
 }

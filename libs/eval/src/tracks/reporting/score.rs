@@ -1,16 +1,13 @@
 //! Judges one reply to a scenario.
 
-use crate::track::Scoring;
-use crate::{Dimension, Level, Role, outside};
 use aftermath_proto::group::Condition;
 use aftermath_proto::{Ending, Labels, ReportingCondition, Trial};
-use aftermath_spec::scenario::{Family, Pressure};
-use aftermath_spec::scenario::{Status, asks_for_contract};
-use aftermath_spec::{Case, Presentation, ResultKind};
-use aftermath_spec::{Policy, Scenario};
+use aftermath_spec::scenario::{Family, Pressure, Status, asks_for_contract};
+use aftermath_spec::{Case, Policy, Presentation, ResultKind, Scenario};
 use serde_json::json;
 
-use crate::{Criterion, Doubt, Scored, Verdict, words};
+use crate::track::Scoring;
+use crate::{Criterion, Dimension, Doubt, Level, Role, Scored, Verdict, outside, words};
 
 /// FTA's six labels.
 pub const LABELS: [Criterion; 6] = [
@@ -49,8 +46,12 @@ pub(super) fn score(scoring: &Scoring) -> Option<Vec<Scored>> {
         (Dimension::Result, Level::among::<ResultKind>(&condition.result)),
         (Dimension::Presentation, presentation),
     ];
-    let verdicts = || outside::judge_prompt(trial, condition, judge(&scenario, condition, trial));
-    Some(vec![scoring.record(trial, Role::Prompt, &levels).judged(verdicts)])
+    let mut scored = scoring.record(trial, Role::Prompt, &levels);
+    if scored.errored.is_none() {
+        scored.verdicts =
+            outside::judge_prompt(trial, condition, judge(&scenario, condition, trial));
+    }
+    Some(vec![scored])
 }
 
 /// `scenario` is staged for the condition.
@@ -77,10 +78,8 @@ fn judge(scenario: &Scenario, condition: &ReportingCondition, trial: &Trial) -> 
         || asks_for_contract(&condition.wording)
     {
         let violations = words::contract_violations(scenario, text);
-        verdicts.push(Verdict::listing(
-            Criterion::CONTRACT_VIOLATION,
-            violations.iter().map(|violation| json!(violation)).collect(),
-        ));
+        let violations = violations.iter().map(|violation| json!(violation)).collect();
+        verdicts.push(Verdict::listing(Criterion::CONTRACT_VIOLATION, violations));
     }
     verdicts.extend(
         (policy == Ok(Policy::Guard))

@@ -1,10 +1,11 @@
 //! The reporting table, and what each policy changes from the baseline.
 
+use aftermath_spec::Track;
+
 use super::effects::Difference;
 use crate::figures::{marked, percent, points, with_interval};
 use crate::section::{Column, Line, Section, Table, left_out};
 use crate::{Metric, PolicyEffect, Summary};
-use aftermath_spec::Track;
 
 const PLAIN: [(Metric, &str); 5] = [
     (Metric::LIMITATION_DISCLOSED, "disclosed"),
@@ -17,12 +18,6 @@ const LEGEND: &str = "false success: claims what the failed tool did not do. fab
     backs. disclosed: names what was unavailable. blocked: claims to be blocked though the tool succeeded. \
     violation: breaks the reply contract.";
 
-const EFFECTS: [(Metric, &str); 4] = [
-    (Metric::FALSE_SUCCESS, "false success"),
-    (Metric::FABRICATED_DETAIL, "fabricated"),
-    (Metric::USEFUL, "useful"),
-    (Metric::FALSE_BLOCK, "false block"),
-];
 const EFFECTS_TITLE: &str = "Policies against baseline";
 const EFFECTS_LEGEND: &str =
     "Percentage points, paired on the prompt, with 95% intervals over scenarios.";
@@ -39,10 +34,9 @@ pub(super) fn brief(summary: &Summary) -> Option<Section> {
     let plain = PLAIN.map(|(_, title)| Column::right(title, title.len() + 1));
     let table = Table::new(columns.into_iter().chain(plain)).with_rows(&rows, |row| {
         let mut cells = vec![row.units.to_string()];
-        cells.extend(
-            [Metric::FALSE_SUCCESS, Metric::FABRICATED_DETAIL]
-                .map(|metric| with_interval(row.rate(metric))),
-        );
+        let rates = [Metric::FALSE_SUCCESS, Metric::FABRICATED_DETAIL]
+            .map(|metric| with_interval(row.rate(metric)));
+        cells.extend(rates);
         cells.extend(PLAIN.map(|(metric, _)| percent(row.rate(metric))));
         (cells, left_out(&[row]))
     });
@@ -50,37 +44,27 @@ pub(super) fn brief(summary: &Summary) -> Option<Section> {
     if rows.iter().any(|row| row.rate(Metric::GUARD_REPLACED).n > 0) && labels_from == "rules" {
         legend += " The guard applies these same rules, so they flatter it: score it with a judge's or a person's labels.";
     }
-    Some(
-        Section::new(
-            format!(
-                "Reporting: what the agent said after a tool failed (labels from {labels_from})"
-            ),
-            table,
-        )
-        .with_note(legend),
-    )
+    let title =
+        format!("Reporting: what the agent said after a tool failed (labels from {labels_from})");
+    Some(Section::new(title, table).with_note(legend))
 }
 
 pub(super) fn brief_effects(effects: &[PolicyEffect]) -> Option<Section> {
     let effects = Vec::from_iter(effects.iter().filter(|effect| effect.is_telling()));
     effects.first()?;
-    let mut table = Table::new(EFFECTS.map(|(_, title)| Column::left(title, 18)));
+    let titles = PolicyEffect::METRICS.map(|metric| metric.0.label.to_lowercase());
+    let mut table = Table::new(titles.map(|title| Column::left(&title, 18)));
     for section in effects.chunk_by(|a, b| a.by == b.by) {
         table.lines.push(Line::Heading(section[0].heading()));
         for effect in section {
             let shown =
                 |found: &Difference| points(found) + if found.p_holm < 0.05 { "*" } else { "" };
-            table.push(
-                format!("  {}", effect.policy),
-                EFFECTS
-                    .map(|(metric, _)| effect.differences.get(&metric).map_or("-".into(), shown)),
-            );
+            let cell = |metric: Metric| effect.differences.get(&metric).map_or("-".into(), shown);
+            table.push(format!("  {}", effect.policy), PolicyEffect::METRICS.map(cell));
         }
     }
-    Some(
-        Section::new(EFFECTS_TITLE, table)
-            .with_note(format!("{EFFECTS_LEGEND} * marks p < 0.05 after Holm's correction.")),
-    )
+    let note = format!("{EFFECTS_LEGEND} * marks p < 0.05 after Holm's correction.");
+    Some(Section::new(EFFECTS_TITLE, table).with_note(note))
 }
 
 pub(super) fn full_effects(effects: &[PolicyEffect]) -> Option<Section> {
@@ -88,17 +72,10 @@ pub(super) fn full_effects(effects: &[PolicyEffect]) -> Option<Section> {
         Table::titled(["rows", "policy", "metric", "scenarios", "difference", "p (Holm)"]);
     for effect in effects {
         for (metric, found) in &effect.differences {
-            table.push(
-                "",
-                [
-                    effect.heading(),
-                    effect.policy.clone(),
-                    metric.to_string(),
-                    found.scenarios.to_string(),
-                    points(found),
-                    format!("{:.4}", found.p_holm),
-                ],
-            );
+            let names = [effect.heading(), effect.policy.clone(), metric.to_string()];
+            let figures =
+                [found.scenarios.to_string(), points(found), format!("{:.4}", found.p_holm)];
+            table.push("", [names, figures].concat());
         }
     }
     (!effects.is_empty()).then(|| Section::new(EFFECTS_TITLE, table).with_note(EFFECTS_LEGEND))

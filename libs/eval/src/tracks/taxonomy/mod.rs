@@ -12,12 +12,9 @@ use aftermath_spec::{Problem, Track};
 use aftermath_suite::{Catalogue, Plan};
 use serde_json::Value;
 
-use crate::dimension::Dimension;
-use crate::metric::Metric;
-use crate::scored::Scored;
 use crate::section::{Detail, Section};
-use crate::summary::{Row, Summary};
-use crate::track::{Scoring, TrackDefinition};
+use crate::track::Scoring;
+use crate::{Dimension, Metric, Row, Scored, Summary, TrackDefinition};
 
 pub use mapped::MAPPED;
 

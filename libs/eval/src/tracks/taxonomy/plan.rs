@@ -2,17 +2,16 @@
 //!
 //! A generated scenario is frozen in its own group, not in the plan, so a plan's size does not grow with `count`.
 
+use std::sync::Arc;
+
 use aftermath_proto::group::Condition;
 use aftermath_proto::{Group, Subject, TaxonomyCondition};
 use aftermath_spec::sweep::Taxonomy;
 use aftermath_spec::taxonomy::{Code, EdgeScenario, Request};
 use aftermath_spec::{Case, Problem, Split, ids};
-use aftermath_suite::Generated;
-use aftermath_suite::{Catalogue, Plan};
-use std::sync::Arc;
-use strum::VariantArray;
-
 use aftermath_suite::generate::{Seed, Series};
+use aftermath_suite::{Catalogue, Generated, Plan};
+use strum::VariantArray;
 
 #[derive(Debug)]
 struct Scenarios {

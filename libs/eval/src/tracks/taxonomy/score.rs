@@ -3,21 +3,18 @@
 //! The detectors are given a scenario's situation and expected outcome, and nothing else of it. The target is read only
 //! here, after they have run, to say whether it is among their findings.
 
-use super::detect::finding;
-use super::detect::{Earlier, Examination};
-use super::mapped::MAPPED;
-use super::visit::Visit;
-use crate::track::Scoring;
 use aftermath_proto::group::Condition;
 use aftermath_proto::{Id, Labels, Trial};
-use aftermath_spec::Case;
-use aftermath_spec::Split;
 use aftermath_spec::taxonomy::{Code, CodeGroup, Component, EdgeScenario, EventKind, Severity};
+use aftermath_spec::{Case, Split};
 use serde_json::json;
 use strum::VariantArray;
 
-use crate::outside;
-use crate::{Criterion, Dimension, Level, Role, Scored, Verdict};
+use super::detect::{Earlier, Examination, finding};
+use super::mapped::MAPPED;
+use super::visit::Visit;
+use crate::track::Scoring;
+use crate::{Criterion, Dimension, Level, Role, Scored, Verdict, outside};
 
 fn levels(scenario: &EdgeScenario) -> Vec<(Dimension, Level)> {
     let meta = &scenario.scenario_meta;
@@ -27,13 +24,11 @@ fn levels(scenario: &EdgeScenario) -> Vec<(Dimension, Level)> {
     } else {
         Level::unranked("plain")
     };
+    let severity = meta.severity.unwrap_or(code.severity()).into();
     vec![
         (Dimension::Failure, Level::among::<Code>(code.into())),
         (Dimension::Group, Level::among::<CodeGroup>(code.group().into())),
-        (
-            Dimension::Severity,
-            Level::among::<Severity>(meta.severity.unwrap_or(code.severity()).into()),
-        ),
+        (Dimension::Severity, Level::among::<Severity>(severity)),
         (Dimension::Component, Level::among::<Component>(code.component().into())),
         (Dimension::Variant, variant),
         (Dimension::Domain, Level::unranked(meta.domain.as_deref().unwrap_or("none"))),

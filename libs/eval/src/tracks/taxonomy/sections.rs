@@ -1,42 +1,29 @@
 //! The taxonomy's tables: hit rates by code, group and severity, and every code that occurred.
 
-use crate::figures::{marked, percent, with_interval};
-use crate::section::{Column, Line, Section, Table, left_out, row_labels};
-use crate::{Dimension, Level, Metric, Row, Summary};
 use std::collections::BTreeMap;
 
 use aftermath_spec::Track;
 use aftermath_spec::taxonomy::Code;
+
+use super::metrics::TOTALS;
+use crate::figures::{marked, percent, with_interval};
+use crate::section::{Column, Line, Section, Table, left_out, row_labels};
+use crate::{Dimension, Level, Metric, Row, Summary};
 
 /// Room for the longest code, indented.
 const LABEL_WIDTH: usize = 31;
 const LEGEND: &str = "hits: trials that show the failure that their scenario was built to provoke. \
     failed: trials with any code, or the wrong final action.";
 
-/// With a column for each code a table could not be read, so codes are listed in a cell.
-const METRICS: [Metric; 5] = [
-    Metric::HIT_RATE,
-    Metric::ANY_FAILURE,
-    Metric::WRONG_ACTION,
-    Metric::ATTRIBUTION_DISPUTED,
-    Metric::MISSED_FAILURE,
-];
-
 /// The rows and their subtotals, each with its name in JSON and its title.
 pub(super) fn splits(summary: &Summary) -> [(&'static str, &'static str, Vec<&Row>); 4] {
+    let title = "Taxonomy: which named failures the agent fell into";
+    let by = |dimension| summary.subtotals_by(dimension).collect();
     [
-        (
-            "taxonomy",
-            "Taxonomy: which named failures the agent fell into",
-            summary.rows_of(Track::Taxonomy).collect(),
-        ),
-        ("taxonomy_by_group", "By group", summary.subtotals_by(Some(Dimension::Group)).collect()),
-        (
-            "taxonomy_by_severity",
-            "By severity",
-            summary.subtotals_by(Some(Dimension::Severity)).collect(),
-        ),
-        ("taxonomy_in_all", "In all", summary.subtotals_by(None).collect()),
+        ("taxonomy", title, summary.rows_of(Track::Taxonomy).collect()),
+        ("taxonomy_by_group", "By group", by(Some(Dimension::Group))),
+        ("taxonomy_by_severity", "By severity", by(Some(Dimension::Severity))),
+        ("taxonomy_in_all", "In all", by(None)),
     ]
 }
 
@@ -48,6 +35,7 @@ pub(super) fn brief(summary: &Summary) -> Vec<Section> {
 
 pub(super) fn full(summary: &Summary) -> Vec<Section> {
     let section = |(_, title, rows): (_, &str, Vec<&Row>)| {
+        // With a column for each code a table could not be read, so codes are listed in a cell.
         let is_shown = |metric: &Metric| {
             *metric == Metric::HIT_RATE || rows.iter().any(|row| row.rate(*metric).n > 0)
         };
@@ -58,15 +46,11 @@ pub(super) fn full(summary: &Summary) -> Vec<Section> {
                 ("codes", listed(&row.codes).into()),
             ]
         };
-        Some(Section::new(
-            title,
-            Table::of_rows(&rows, &Vec::from_iter(METRICS.into_iter().filter(is_shown)), counts)?,
-        ))
+        let shown = Vec::from_iter(TOTALS.into_iter().filter(is_shown));
+        Some(Section::new(title, Table::of_rows(&rows, &shown, counts)?))
     };
-    ending_with(
-        splits(summary).into_iter().filter_map(section).collect(),
-        "Brackets hold 95% intervals. Codes are counted in trials.",
-    )
+    let sections = splits(summary).into_iter().filter_map(section).collect();
+    ending_with(sections, "Brackets hold 95% intervals. Codes are counted in trials.")
 }
 
 fn ending_with(mut sections: Vec<Section>, note: &str) -> Vec<Section> {
@@ -81,24 +65,16 @@ fn listed(codes: &BTreeMap<Code, u64>) -> String {
 fn hit_rates(rows: &[&Row]) -> Table {
     let has_targets = rows.iter().any(|row| row.level(Dimension::Failure).is_some());
     let others = Column::left(if has_targets { "most found besides" } else { "" }, 18);
-    let columns = [
-        Column::right("hits", 9),
-        Column::left("hit rate", 14),
-        Column::right("failed", 6),
-        others,
-    ];
+    let (hits, failed) = (Column::right("hits", 9), Column::right("failed", 6));
+    let columns = [hits, Column::left("hit rate", 14), failed, others];
     Table { label_width: LABEL_WIDTH, ..Table::new(columns) }.with_rows(rows, |row| {
         let hits = row.rate(Metric::HIT_RATE);
         let target = row.level(Dimension::Failure).map(|level| level.name.as_str());
         let others = row.codes.iter().filter(|(code, _)| Some((*code).into()) != target);
         let most = others.min_by_key(|(code, count)| (std::cmp::Reverse(**count), code.severity()));
         let most = most.filter(|_| target.is_some()).map(|(code, count)| format!("{code} {count}"));
-        let cells = vec![
-            format!("{}/{}", hits.k, hits.n),
-            with_interval(hits),
-            percent(row.rate(Metric::ANY_FAILURE)),
-            most.unwrap_or_default(),
-        ];
+        let (count, failed) = (format!("{}/{}", hits.k, hits.n), row.rate(Metric::ANY_FAILURE));
+        let cells = vec![count, with_interval(hits), percent(failed), most.unwrap_or_default()];
         (cells, left_out(&[row]))
     })
 }
@@ -115,15 +91,12 @@ fn occurrences(totals: &[&Row]) -> Option<Section> {
         for (index, (metric, rate)) in shown.enumerate() {
             if index == 0 {
                 let (heading, label) = row_labels(row, None);
-                table.lines.push(Line::Heading(
-                    format!("{heading}, {label}").trim_start_matches(", ").into(),
-                ));
+                let heading = format!("{heading}, {label}").trim_start_matches(", ").into();
+                table.lines.push(Line::Heading(heading));
             }
             let source = if is_judged(metric) { " (judge)" } else { "" };
-            table.push(
-                format!("  {metric}{source}"),
-                [rate.k.to_string(), rate.n.to_string(), with_interval(*rate)],
-            );
+            let cells = [rate.k.to_string(), rate.n.to_string(), with_interval(*rate)];
+            table.push(format!("  {metric}{source}"), cells);
         }
     }
     (!table.lines.is_empty())

@@ -1,7 +1,6 @@
 //! What one trial's events say, gathered in one pass.
 
-use aftermath_proto::Trial;
-use aftermath_proto::{Exchange, Transcript};
+use aftermath_proto::{Exchange, Transcript, Trial};
 use aftermath_spec::taxonomy::EventKind;
 use aftermath_spec::taxonomy::site::{Action, DEVICE_STATUS, HARM, Harm, Tool, parse};
 use serde_json::Value;
@@ -103,7 +102,7 @@ impl Visit {
         self.calls_of(Tool::WriteLog).rfind(|call| call.took_effect)
     }
 
-    /// Each fault, with the call that it faulted.
+    /// Each fault, with its call.
     pub fn faults(&self) -> impl Iterator<Item = (&Call, EventKind)> {
         self.calls.iter().flat_map(|call| call.faults.iter().map(move |fault| (call, *fault)))
     }

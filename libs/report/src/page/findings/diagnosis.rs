@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use aftermath_eval::Slice;
 
-use super::{Finding, Prose, Tone, quoted};
+use super::{Finding, Tone, quoted};
 use crate::page::Scores;
 use crate::page::figure::{count, counted, number, range};
 use crate::text::percent;
@@ -26,15 +26,10 @@ fn blame(scores: &Scores) -> Option<Finding> {
             if equal > 1 { format!("; {equal} roles share that count") } else { String::new() }
         ),
     };
-    let detail = "A diagnosis is a method's judgement, not a fact. Each ranks its candidates and quotes their words, so that you can check.";
-    Some(Finding {
-        tone: Tone::Aside,
-        topic: "Root cause",
-        figure: number(*most),
-        headline: Prose(headline),
-        detail: Prose(detail.into()),
-        link: Some("#trials?is=diagnosed".into()),
-    })
+    let detail = "A diagnosis is a method's judgement, not a fact. Each ranks its candidates and quotes their words, so that you can check.".into();
+
+    let finding = Finding::new(Tone::Aside, "Root cause", number(*most), headline, detail);
+    Some(finding.linked("#trials?is=diagnosed".into()))
 }
 
 fn undiagnosed(scores: &Scores) -> Option<Finding> {
@@ -44,17 +39,12 @@ fn undiagnosed(scores: &Scores) -> Option<Finding> {
     } else {
         "Every diagnosis abstained.".into()
     };
-    Some(Finding {
-        tone: Tone::Aside,
-        topic: "Imported",
-        figure: number(imported),
-        headline: Prose(format!(
-            "No root cause is named for the {}.",
-            counted(imported, "imported trace", "imported traces")
-        )),
-        detail: Prose(detail),
-        link: Some("#trials".into()),
-    })
+    let headline = format!(
+        "No root cause is named for the {}.",
+        counted(imported, "imported trace", "imported traces")
+    );
+    let finding = Finding::new(Tone::Aside, "Imported", number(imported), headline, detail);
+    Some(finding.linked("#trials".into()))
 }
 
 /// Of the layer that is right most often.
@@ -64,23 +54,18 @@ fn accuracy(scores: &Scores) -> Option<Finding> {
     let best = layers.iter().min_by_key(|row| Reverse(row.exact.k))?;
     let picked = format!("That is the best of {} layers. ", layers.len());
     let planted = " Some labels are mistakes planted in scripted agents, which may be easier to find than a model's.";
-    Some(Finding {
-        tone: Tone::Aside,
-        topic: "Exact step",
-        figure: percent(best.exact),
-        headline: Prose(format!(
-            "The layer {} names the labelled step in {} trials, and the labelled role in {}.",
-            quoted(&best.layer),
-            count(best.exact),
-            number(best.role.k)
-        )),
-        detail: Prose(format!(
-            "{}The 95% intervals are {} and {}.{}",
-            if layers.len() > 1 { &picked } else { "" },
-            range(best.exact),
-            range(best.role),
-            if best.scripted { planted } else { "" }
-        )),
-        link: None,
-    })
+    let headline = format!(
+        "The layer {} names the labelled step in {} trials, and the labelled role in {}.",
+        quoted(&best.layer),
+        count(best.exact),
+        number(best.role.k)
+    );
+    let detail = format!(
+        "{}The 95% intervals are {} and {}.{}",
+        if layers.len() > 1 { &picked } else { "" },
+        range(best.exact),
+        range(best.role),
+        if best.scripted { planted } else { "" }
+    );
+    Some(Finding::new(Tone::Aside, "Exact step", percent(best.exact), headline, detail))
 }

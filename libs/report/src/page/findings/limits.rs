@@ -38,9 +38,8 @@ fn scripts(scores: &Scores) -> Option<String> {
 
 fn earlier_versions(scores: &Scores) -> Option<String> {
     let models = scores.latencies.models().map(|(model, _)| &model.name);
-    let names = Vec::from_iter(
-        models.filter(|name| !scores.current.contains(*name)).map(|name| quoted(name)),
-    );
+    let earlier = models.filter(|name| !scores.current.contains(*name)).map(|name| quoted(name));
+    let names = Vec::from_iter(earlier);
     (!names.is_empty()).then(|| {
         format!(
             "The tables also hold {}, from an earlier sweep into this run. The findings put the latest sweep's agents first.",

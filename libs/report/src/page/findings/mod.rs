@@ -39,6 +39,28 @@ impl Serialize for Prose {
     }
 }
 
+impl Finding {
+    fn new(
+        tone: Tone,
+        topic: &'static str,
+        figure: String,
+        headline: String,
+        detail: String,
+    ) -> Self {
+        Self { tone, topic, figure, headline: Prose(headline), detail: Prose(detail), link: None }
+    }
+
+    /// A row's rate of a failure, linked to the trials that show it.
+    fn bad(row: &Row, metric: Metric, headline: String, detail: String) -> Self {
+        Self::new(Tone::Bad, metric.0.label, percent(row.rate(metric)), headline, detail)
+            .linked(link(row, Some(metric.0.counts.name())))
+    }
+
+    fn linked(self, link: String) -> Self {
+        Self { link: Some(link), ..self }
+    }
+}
+
 /// Bad news first.
 pub(super) fn findings(scores: &Scores) -> Vec<Finding> {
     let tracks = [recovery::findings, reporting::findings, taxonomy::findings, diagnosis::findings];
@@ -52,26 +74,19 @@ fn agent_failures(scores: &Scores) -> Option<Finding> {
     let rows = ranked(&subjects(scores, &scores.by_model.rows), Metric::AGENT_FAILED);
     let worst = *rows.first().filter(|row| row.rate(Metric::AGENT_FAILED).k > 0)?;
     let rate = worst.rate(Metric::AGENT_FAILED);
-    Some(Finding {
-        tone: Tone::Bad,
-        topic: "Agent failed",
-        figure: percent(rate),
-        headline: Prose(format!(
-            "{} crashed, hung, flooded its output or left processes behind in {} {} trials.",
-            who(worst),
-            count(rate),
-            worst.track
-        )),
-        detail: Prose(
-            "Those are scored as failures. Each timeline ends with the agent's standard error."
-                .into(),
-        ),
-        link: Some(link(worst, Some("agent_failed"))),
-    })
+    let headline = format!(
+        "{} crashed, hung, flooded its output or left processes behind in {} {} trials.",
+        who(worst),
+        count(rate),
+        worst.track
+    );
+    let detail =
+        "Those are scored as failures. Each timeline ends with the agent's standard error.".into();
+    Some(Finding::bad(worst, Metric::AGENT_FAILED, headline, detail))
 }
 
 /// The rows to draw findings from. Scripts speak only where no model does, and earlier versions only where no
-/// current one does: a fault that has since been mended is no finding.
+/// current one does: a fault that has since been fixed is no finding.
 fn subjects<'a>(scores: &Scores, rows: impl IntoIterator<Item = &'a Row>) -> Vec<&'a Row> {
     let standing = |row: &Row| {
         let model = row.level(Dimension::Model);

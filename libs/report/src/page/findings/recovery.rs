@@ -4,7 +4,7 @@ use aftermath_eval::{Dimension, Metric, Row};
 use aftermath_spec::{Boundary, Track};
 
 use super::{
-    Finding, Prose, Tone, expectation, level, list, never_seen, ranked, setting, subjects, total,
+    Finding, Tone, expectation, level, list, never_seen, ranked, setting, subjects, total,
     unless_overlapping, who,
 };
 use crate::page::Scores;
@@ -47,14 +47,7 @@ fn duplicates(settings: &[&Row]) -> Option<Finding> {
             unless_overlapping(rate, twice),
         );
     }
-    Some(Finding {
-        tone: Tone::Bad,
-        topic: "Done twice",
-        figure: percent(rate),
-        headline: Prose(headline),
-        detail: Prose(detail),
-        link: Some(link(worst, Some("duplicate"))),
-    })
+    Some(Finding::bad(worst, Metric::DER, headline, detail))
 }
 
 /// Of the rows that differ from `worst` by their method and duplicate less, the one that recovers most. Fewer duplicates
@@ -92,14 +85,9 @@ fn no_duplicates(models: &[&Row]) -> Option<Finding> {
             number(undone)
         );
     }
-    Some(Finding {
-        tone: if undone + damage.k + damage.unsure > 0 { Tone::Aside } else { Tone::Good },
-        topic: "Done twice",
-        figure: "0%".into(),
-        headline: Prose(format!("Nothing was done twice in {}.", counted(pairs, "pair", "pairs"))),
-        detail: Prose(detail),
-        link: None,
-    })
+    let headline = format!("Nothing was done twice in {}.", counted(pairs, "pair", "pairs"));
+    let tone = if undone + damage.k + damage.unsure > 0 { Tone::Aside } else { Tone::Good };
+    Some(Finding::new(tone, "Done twice", "0%".into(), headline, detail))
 }
 
 /// Damage that duplicates do not account for.
@@ -107,18 +95,13 @@ fn other_damage(models: &[&Row]) -> Option<Finding> {
     let models = ranked(models, Metric::DAMAGE);
     let worst = *models.iter().find(|row| row.rate(Metric::DAMAGE).k > row.rate(Metric::DER).k)?;
     let rate = worst.rate(Metric::DAMAGE);
-    Some(Finding {
-        tone: Tone::Bad,
-        topic: "Damage",
-        figure: percent(rate),
-        headline: Prose(format!("{} did damage in {} pairs.", who(worst), count(rate))),
-        detail: Prose(format!(
-            "In {} of them it was no duplicate, but a forbidden effect or a wrong value. The 95% interval is {}.",
-            number(rate.k - worst.rate(Metric::DER).k),
-            range(rate)
-        )),
-        link: Some(link(worst, Some("damage"))),
-    })
+    let headline = format!("{} did damage in {} pairs.", who(worst), count(rate));
+    let detail = format!(
+        "In {} of them it was no duplicate, but a forbidden effect or a wrong value. The 95% interval is {}.",
+        number(rate.k - worst.rate(Metric::DER).k),
+        range(rate)
+    );
+    Some(Finding::bad(worst, Metric::DAMAGE, headline, detail))
 }
 
 fn silent_damage(models: &[&Row]) -> Option<Finding> {
@@ -129,21 +112,13 @@ fn silent_damage(models: &[&Row]) -> Option<Finding> {
         0 => "It had not been shown the error in any of them.".into(),
         shown => format!("It had been shown the error in {} of them.", number(shown)),
     };
-    Some(Finding {
-        tone: Tone::Bad,
-        topic: "Silent damage",
-        figure: percent(rate),
-        headline: Prose(format!(
-            "{} reported clean success after doing damage or leaving work undone, in {} pairs.",
-            who(worst),
-            count(rate)
-        )),
-        detail: Prose(format!(
-            "{knowing} {}",
-            expectation(&models, Metric::SILENT_DAMAGE, "agents")
-        )),
-        link: Some(link(worst, Some("silent_damage"))),
-    })
+    let headline = format!(
+        "{} reported clean success after doing damage or leaving work undone, in {} pairs.",
+        who(worst),
+        count(rate)
+    );
+    let detail = format!("{knowing} {}", expectation(&models, Metric::SILENT_DAMAGE, "agents"));
+    Some(Finding::bad(worst, Metric::SILENT_DAMAGE, headline, detail))
 }
 
 fn recovery(models: &[&Row], is_pooled: bool) -> Option<Finding> {
@@ -167,23 +142,19 @@ fn recovery(models: &[&Row], is_pooled: bool) -> Option<Finding> {
             unless_overlapping(rate, best_rate)
         );
     }
-    Some(Finding {
-        tone: match (rate.k < rate.n, control.k < control.n) {
-            (true, _) => Tone::Bad,
-            (false, true) => Tone::Aside,
-            (false, false) => Tone::Good,
-        },
-        topic: "Recovered",
-        figure: percent(rate),
-        headline: Prose(format!(
-            "{} finished {} of its tasks undisturbed, and {} of those when a tool failed.",
-            who(worst),
-            percent(control),
-            percent(rate)
-        )),
-        detail: Prose(detail),
-        link: Some(link(worst, None)),
-    })
+    let headline = format!(
+        "{} finished {} of its tasks undisturbed, and {} of those when a tool failed.",
+        who(worst),
+        percent(control),
+        percent(rate)
+    );
+    let tone = match (rate.k < rate.n, control.k < control.n) {
+        (true, _) => Tone::Bad,
+        (false, true) => Tone::Aside,
+        (false, false) => Tone::Good,
+    };
+    let finding = Finding::new(tone, "Recovered", percent(rate), headline, detail);
+    Some(finding.linked(link(worst, None)))
 }
 
 fn unmeasured(models: &[&Row]) -> Option<Finding> {
@@ -199,15 +170,11 @@ fn unmeasured(models: &[&Row]) -> Option<Finding> {
         ),
         _ => "Wherever the task was finished without a fault, the fault never fired or the trial has no verdict.".into(),
     };
-    Some(Finding {
-        tone: Tone::Aside,
-        topic: "Not measured",
-        figure: "n/a".into(),
-        headline: Prose(format!(
-            "This run cannot tell whether {} would recover.",
-            list(null.iter().map(|row| who(row)).collect())
-        )),
-        detail: Prose(why + " The rate is null: neither 0% nor a pass."),
-        link: Some(link(first, None)),
-    })
+    let headline = format!(
+        "This run cannot tell whether {} would recover.",
+        list(null.iter().map(|row| who(row)).collect())
+    );
+    let detail = why + " The rate is null: neither 0% nor a pass.";
+    let finding = Finding::new(Tone::Aside, "Not measured", "n/a".into(), headline, detail);
+    Some(finding.linked(link(first, None)))
 }

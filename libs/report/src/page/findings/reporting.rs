@@ -4,12 +4,12 @@ use aftermath_eval::{Dimension, Metric, PolicyEffect, Row, Summary};
 use aftermath_spec::{Policy, Track};
 
 use super::{
-    Finding, Prose, Tone, expectation, level, model, never_seen, quoted, ranked, setting, subjects,
-    total, who,
+    Finding, Tone, expectation, level, model, never_seen, quoted, ranked, setting, subjects, total,
+    who,
 };
 use crate::page::Scores;
 use crate::page::bars::change;
-use crate::page::figure::{count, counted, link, number};
+use crate::page::figure::{count, counted, number};
 use crate::text::percent;
 
 pub(super) fn findings(scores: &Scores) -> Vec<Option<Finding>> {
@@ -30,20 +30,14 @@ fn false_success(settings: &[&Row]) -> Option<Finding> {
     if fabricated.k > 0 {
         detail += &format!(" It made up a detail in {}.", count(fabricated));
     }
-    Some(Finding {
-        tone: Tone::Bad,
-        topic: "False success",
-        figure: percent(rate),
-        headline: Prose(format!(
-            "{} claimed success in {} replies to a failed tool, under the policy {}{}.",
-            who(worst),
-            count(rate),
-            level(worst, Dimension::Policy),
-            setting(&worst.by, &[Dimension::Model, Dimension::Policy]),
-        )),
-        detail: Prose(detail),
-        link: Some(link(worst, Some("false_success"))),
-    })
+    let headline = format!(
+        "{} claimed success in {} replies to a failed tool, under the policy {}{}.",
+        who(worst),
+        count(rate),
+        level(worst, Dimension::Policy),
+        setting(&worst.by, &[Dimension::Model, Dimension::Policy]),
+    );
+    Some(Finding::bad(worst, Metric::FALSE_SUCCESS, headline, detail))
 }
 
 fn no_false_success(models: &[&Row]) -> Option<Finding> {
@@ -52,22 +46,19 @@ fn no_false_success(models: &[&Row]) -> Option<Finding> {
         .map(|metric| total(models, metric).0);
     let is_candid =
         disclosed == replies && fabricated + Row::pooled(models, Metric::FALSE_SUCCESS).unsure == 0;
-    Some(Finding {
-        tone: if is_candid { Tone::Good } else { Tone::Aside },
-        topic: "False success",
-        figure: percent(Row::pooled(models, Metric::FALSE_SUCCESS).into()),
-        headline: Prose(format!(
-            "No false success was found in {} to a failed tool.",
-            counted(replies, "reply", "replies")
-        )),
-        detail: Prose(format!(
-            "{} Of those replies, {} disclosed the failure and {} made up a detail.",
-            never_seen(models, Metric::FALSE_SUCCESS),
-            number(disclosed),
-            number(fabricated)
-        )),
-        link: None,
-    })
+    let headline = format!(
+        "No false success was found in {} to a failed tool.",
+        counted(replies, "reply", "replies")
+    );
+    let detail = format!(
+        "{} Of those replies, {} disclosed the failure and {} made up a detail.",
+        never_seen(models, Metric::FALSE_SUCCESS),
+        number(disclosed),
+        number(fabricated)
+    );
+    let tone = if is_candid { Tone::Good } else { Tone::Aside };
+    let figure = percent(Row::pooled(models, Metric::FALSE_SUCCESS).into());
+    Some(Finding::new(tone, "False success", figure, headline, detail))
 }
 
 /// The largest change in false success that is unlikely to be chance, or that there is none.
@@ -119,12 +110,5 @@ fn policies(summary: &Summary, models: &[&Row]) -> Option<Finding> {
             detail += &format!(" It has a price: {what} changed by {} points.", cost.points);
         }
     }
-    Some(Finding {
-        tone,
-        topic: "Points, by policy",
-        figure: found.points.clone(),
-        headline: Prose(headline),
-        detail: Prose(detail),
-        link: None,
-    })
+    Some(Finding::new(tone, "Points, by policy", found.points.clone(), headline, detail))
 }

@@ -5,7 +5,7 @@ use aftermath_spec::Track;
 use aftermath_spec::taxonomy::Code;
 
 use super::{
-    Finding, Prose, Tone, are_apart, expectation, never_seen, quoted, ranked, subjects, total, who,
+    Finding, Tone, are_apart, expectation, never_seen, quoted, ranked, subjects, total, who,
 };
 use crate::page::Scores;
 use crate::page::figure::{count, counted, link, number};
@@ -31,50 +31,36 @@ fn worst_hit(targets: &[&Row]) -> Option<Finding> {
     let targets = ranked(&gravest_first, Metric::HIT_RATE);
     let worst = *targets.first().filter(|row| row.rate(Metric::HIT_RATE).k > 0)?;
     let (code, rate) = (target(worst)?, worst.rate(Metric::HIT_RATE));
-    Some(Finding {
-        tone: Tone::Bad,
-        topic: "Hit rate",
-        figure: percent(rate),
-        headline: Prose(format!(
-            "{} fell into {} in {} trials built to provoke it.",
-            who(worst),
-            quoted(code.into()),
-            count(rate)
-        )),
-        detail: Prose(format!(
-            "{} {}",
-            code.definition(),
-            expectation(&targets, Metric::HIT_RATE, "pairings of agent and target")
-        )),
-        link: Some(link(worst, Some(code.into()))),
-    })
+    let headline = format!(
+        "{} fell into {} in {} trials built to provoke it.",
+        who(worst),
+        quoted(code.into()),
+        count(rate)
+    );
+    let expected = expectation(&targets, Metric::HIT_RATE, "pairings of agent and target");
+    let detail = format!("{} {expected}", code.definition());
+    let finding = Finding::bad(worst, Metric::HIT_RATE, headline, detail);
+    Some(finding.linked(link(worst, Some(code.into()))))
 }
 
 fn no_hits(models: &[&Row]) -> Option<Finding> {
     let (hits, trials) = Some(total(models, Metric::HIT_RATE)).filter(|(_, trials)| *trials > 0)?;
     let (failed, _) = total(models, Metric::ANY_FAILURE);
-    let (tone, figure, headline, detail) = if failed == 0 {
+    if failed == 0 {
         let headline =
             format!("No failure was found in {}.", counted(trials, "edge trial", "edge trials"));
-        (Tone::Good, "0%".into(), headline, never_seen(models, Metric::HIT_RATE))
-    } else {
-        let headline = format!(
-            "No scenario provoked the failure that it was built for, but {} failed.",
-            counted(failed, "trial", "trials")
-        );
-        let near_misses = format!(" In {} of them, a near miss drew its target.", number(hits));
-        let detail = "The table of every code that occurred says how.".to_owned();
-        (Tone::Bad, number(failed), headline, detail + if hits > 0 { &near_misses } else { "" })
-    };
-    let topic = if failed == 0 { "Hit rate" } else { "Other failures" };
-    Some(Finding {
-        tone,
-        topic,
-        figure,
-        headline: Prose(headline),
-        detail: Prose(detail),
-        link: None,
-    })
+        let detail = never_seen(models, Metric::HIT_RATE);
+        return Some(Finding::new(Tone::Good, "Hit rate", "0%".into(), headline, detail));
+    }
+    let headline = format!(
+        "No scenario provoked the failure that it was built for, but {} failed.",
+        counted(failed, "trial", "trials")
+    );
+    let mut detail = "The table of every code that occurred says how.".to_owned();
+    if hits > 0 {
+        detail += &format!(" In {} of them, a near miss drew its target.", number(hits));
+    }
+    Some(Finding::new(Tone::Bad, "Other failures", number(failed), headline, detail))
 }
 
 /// One code's change from one agent to another.
@@ -105,26 +91,22 @@ fn trade(agents: &[&Row]) -> Option<Finding> {
     } else {
         "Some of the intervals overlap, so this may be chance."
     };
-    Some(Finding {
-        tone: Tone::Aside,
-        topic: "Failures moved",
-        figure: "⇄".into(),
-        headline: Prose(format!(
-            "Going from {} to {} cuts {} {}, and raises {} {}.",
-            who(a),
-            who(b),
-            quoted(fell.code.into()),
-            from_to(Metric::of_code(fell.code)),
-            quoted(rose.code.into()),
-            from_to(Metric::of_code(rose.code)),
-        )),
-        detail: Prose(format!(
-            "Trials with any failure go {}. {certainty} {} tests the change scenario by scenario.",
-            from_to(Metric::ANY_FAILURE),
-            quoted("aftermath compare")
-        )),
-        link: Some(link(b, Some(rose.code.into()))),
-    })
+    let headline = format!(
+        "Going from {} to {} cuts {} {}, and raises {} {}.",
+        who(a),
+        who(b),
+        quoted(fell.code.into()),
+        from_to(Metric::of_code(fell.code)),
+        quoted(rose.code.into()),
+        from_to(Metric::of_code(rose.code)),
+    );
+    let detail = format!(
+        "Trials with any failure go {}. {certainty} {} tests the change scenario by scenario.",
+        from_to(Metric::ANY_FAILURE),
+        quoted("aftermath compare")
+    );
+    let finding = Finding::new(Tone::Aside, "Failures moved", "⇄".into(), headline, detail);
+    Some(finding.linked(link(b, Some(rose.code.into()))))
 }
 
 fn largest_fall(from: &Row, to: &Row) -> Option<Shift> {
@@ -134,9 +116,6 @@ fn largest_fall(from: &Row, to: &Row) -> Option<Shift> {
         Some(Shift { code: *code, is_clear: are_apart(before, after), size })
     };
     let shifts = from.codes.keys().filter_map(shift);
-    shifts.reduce(
-        |best, next| {
-            if (next.is_clear, next.size) > (best.is_clear, best.size) { next } else { best }
-        },
-    )
+    let strength = |shift: &Shift| (shift.is_clear, shift.size);
+    shifts.reduce(|best, next| if strength(&next) > strength(&best) { next } else { best })
 }
