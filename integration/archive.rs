@@ -11,10 +11,7 @@ use crate::support::{Project, Server};
 fn a_changed_cut_or_missing_file_is_named_by_verify_and_replay() {
     let project = refund_run();
     assert!(
-        project
-            .exits(0, "verify run")
-            .stdout
-            .contains(project.replay("")["telemetry"].as_str().unwrap())
+        project.stdout("verify run").contains(project.replay("")["telemetry"].as_str().unwrap())
     );
     for path in [&project.files("run/segments")[0], &project.files("run/commits")[0]] {
         let good = fs::read(path).unwrap();
@@ -23,9 +20,8 @@ fn a_changed_cut_or_missing_file_is_named_by_verify_and_replay() {
         for bad in [Some(&changed[..]), Some(&good[..good.len() - 9]), None] {
             bad.map_or_else(|| fs::remove_file(path), |bytes| fs::write(path, bytes)).unwrap();
             for command in ["verify run", "replay run --format json", "pull run copy"] {
-                let failed = project
-                    .exits(1, command)
-                    .says(&[path.file_name().unwrap().to_str().unwrap(), "damaged"]);
+                let name = path.file_name().unwrap().to_str().unwrap();
+                let failed = project.exits(1, command).says(&[name, "damaged"]);
                 assert_eq!(failed.stdout, "");
             }
             drop(fs::remove_dir_all(project.path("copy")));
@@ -38,7 +34,7 @@ fn a_changed_cut_or_missing_file_is_named_by_verify_and_replay() {
 fn a_run_without_its_last_commit_is_shown_as_incomplete() {
     let project = refund_run();
     fs::remove_file(project.files("run/commits").pop().unwrap()).unwrap();
-    assert!(project.exits(0, "replay run").stdout.contains("Incomplete:"));
+    assert!(project.stdout("replay run").contains("Incomplete:"));
     project.exits(0, "verify run").says(&["incomplete"]);
 }
 
@@ -46,29 +42,20 @@ fn a_run_without_its_last_commit_is_shown_as_incomplete() {
 fn a_copy_never_goes_over_another_run() {
     let project = refund_run();
     project.exits(0, "run sweep.yaml --out other");
-    project.exits(2, "pull run other").says(&["holds another run"]);
-    project.exits(2, "replay cases").says(&["is not a run"]);
+    project.refuses("pull run other", &["holds another run"]);
+    project.refuses("replay cases", &["is not a run"]);
 }
 
 #[test]
 fn a_store_that_overwrites_is_refused_at_the_start() {
     let accept_all = |method: Method| async move {
-        (
-            if method == Method::DELETE { StatusCode::NO_CONTENT } else { StatusCode::OK },
-            [("etag", "\"1\"")],
-            "<ListBucketResult></ListBucketResult>",
-        )
+        let status = if method == Method::DELETE { StatusCode::NO_CONTENT } else { StatusCode::OK };
+        (status, [("etag", "\"1\"")], "<ListBucketResult></ListBucketResult>")
     };
     let store = Server::start(axum::Router::new().fallback(accept_all));
     let mut project = Project::new();
-    for (name, value) in [
-        ("AWS_ENDPOINT_URL", store.url.as_str()),
-        ("AWS_ACCESS_KEY_ID", "test"),
-        ("AWS_SECRET_ACCESS_KEY", "test"),
-    ] {
-        project.set(name, value);
-    }
+    project.use_s3(&store.url);
     for command in ["run --out s3://runs/a", "serve replay --root s3://runs --listen 127.0.0.1:0"] {
-        project.exits(2, command).says(&["lacks create-only writes"]);
+        project.refuses(command, &["lacks create-only writes"]);
     }
 }

@@ -35,16 +35,11 @@ fn check(file: &str, [from, to, at]: [&str; 3], phrase: &str) {
         }
         project.write(name, text.replace("URL", &model.url()));
     }
-    project.exits(2, "run sweep.yaml --out run").says(&[
-        &format!("error: {file}:{line}: "),
-        phrase,
-        " hint: ",
-    ]);
-    assert!(
-        model.all_calls().is_empty()
-            && !project.path("run").exists()
-            && !project.path("x.db").exists()
-    );
+    let place = format!("error: {file}:{line}: ");
+    project.refuses("run sweep.yaml --out run", &[&place, phrase, " hint: "]);
+    assert!(model.all_calls().is_empty());
+    assert!(!project.path("run").exists());
+    assert!(!project.path("x.db").exists());
 }
 
 #[test]
@@ -109,7 +104,7 @@ fn mistakes_in_a_workflows_sql() {
 fn a_plan_that_fails_its_own_oracle_fails_check() {
     let project = Project::new();
     project.write("refund.yaml", REFUND.replace("refunded: 4200", "refunded: 4100"));
-    project.exits(2, "check refund.yaml").says(&["refund.yaml:", "does not pass", "4100"]);
+    project.refuses("check refund.yaml", &["refund.yaml:", "does not pass", "4100"]);
 }
 
 #[test]
@@ -120,11 +115,10 @@ fn a_key_pasted_into_a_sweep_is_not_echoed() {
         "apiKey: {env: sk-live-0123456789}",
         "apiKey: {sk-live-0123456789}",
     ] {
-        project.write(
-            "sweep.yaml",
-            SWEEP.replace("baseUrl: URL", pasted).replace("  suites: [{path: cases}]\n", ""),
-        );
-        let refused = project.exits(2, "check sweep.yaml").says(&["sweep.yaml:9:"]);
+        let sweep =
+            SWEEP.replace("baseUrl: URL", pasted).replace("  suites: [{path: cases}]\n", "");
+        project.write("sweep.yaml", sweep);
+        let refused = project.refuses("check sweep.yaml", &["sweep.yaml:9:"]);
         assert!(!refused.stderr.contains("0123456789"), "{}", refused.stderr);
     }
 }
@@ -164,9 +158,6 @@ fn mangled_files_never_panic() {
     }
     let files: Vec<String> = (0..150).map(|number| format!("{number}.yaml")).collect();
     let checked = project.exits(2, &format!("check {}", files.join(" ")));
-    assert_eq!(
-        checked.stdout.lines().count()
-            + checked.stderr.lines().filter(|line| line.starts_with("error: ")).count(),
-        150
-    );
+    let errors = checked.stderr.lines().filter(|line| line.starts_with("error: ")).count();
+    assert_eq!(checked.stdout.lines().count() + errors, 150);
 }

@@ -6,7 +6,9 @@ use serde_json::{Value, json};
 
 use crate::gates::junit;
 use crate::replay::refund_run;
-use crate::support::{Project, REFUND, count, failures, refund_sweep, row, scripted};
+use crate::support::{
+    Project, REFUND, counts, failures, recovery_count, refund_sweep, row, scripted, scripted_bot,
+};
 
 /// Runs each spec into a folder of its name.
 fn runs<const N: usize>(specs: [(&str, Value); N]) -> Project {
@@ -19,7 +21,7 @@ fn runs<const N: usize>(specs: [(&str, Value); N]) -> Project {
 }
 
 fn compare(project: &Project, args: &str) -> Value {
-    project.exits(0, &format!("compare {args} --format json")).json()
+    project.json(&format!("compare {args}"))
 }
 
 #[test]
@@ -32,17 +34,13 @@ fn one_case_fixed_under_a_new_name_is_shown_plainly_and_gated_both_ways() {
     let row = &found["recovery"][0];
     assert_eq!([&row["paired"], &row["only_baseline"], &row["only_candidate"]], [6, 1, 0]);
     let der = &row["der"];
-    assert_eq!([count(der, "baseline"), count(der, "candidate")], [(6, 6), (0, 6)]);
+    assert_eq!(counts(der, ["baseline", "candidate"]), [(6, 6), (0, 6)]);
     let these = &der["these_cases"];
-    assert_eq!(
-        [&der["difference"], &der["p"], &these["p"], &these["p_holm"]],
-        [-1.0, 1.0, 0.03125, 0.0625]
-    );
+    assert_eq!([&der["difference"], &der["p"]], [-1.0, 1.0]);
+    assert_eq!([&these["p"], &these["p_holm"]], [0.03125, 0.0625]);
     let changed = &row["changed_cases"][0];
-    assert_eq!(
-        (&changed["case"], &changed["worsened"]),
-        (&json!("payments/refund"), &json!(false))
-    );
+    assert_eq!(changed["case"], "payments/refund");
+    assert_eq!(changed["worsened"], false);
     let shown =
         project.exits(0, &format!("show old {}", changed["baseline_trial"].as_str().unwrap()));
     assert!(shown.stdout.contains("duplicate"));
@@ -56,7 +54,7 @@ fn one_case_fixed_under_a_new_name_is_shown_plainly_and_gated_both_ways() {
     project.exits(1, "compare new old --fail-if crsr<-5%");
 
     let failed = |args| {
-        let tests = junit(&project.exits(0, &format!("compare {args} --format junit")).stdout);
+        let tests = junit(&project.stdout(&format!("compare {args} --format junit")));
         tests.iter().filter(|test| test[2] == "failure").count()
     };
     assert_eq!([failed("old new"), failed("new old")], [0, 4]);
@@ -68,29 +66,23 @@ fn two_levels_of_one_run_differ_as_its_replay_says() {
     spec["recovery"]["workflows"] = json!(["payments/*"]);
     let project = runs([("run", spec)]);
     let scores = project.replay("");
-    let [old, new] =
-        ["retry", "idempotency-key"].map(|it| count(row(&scores, "recovery", &[it]), "der"));
+    let [old, new] = ["retry", "idempotency-key"].map(|it| recovery_count(&scores, &[it], "der"));
     let found = compare(&project, "run --on method");
     let row = row(&found, "recovery", &["careful", "lost-ack"]);
-    assert_eq!([count(&row["der"], "baseline"), count(&row["der"], "candidate")], [old, new]);
+    assert_eq!(counts(&row["der"], ["baseline", "candidate"]), [old, new]);
     assert_eq!((&row["der"]["cases"], &row["pass_all"]["candidate"]["n"]), (&json!(6), &json!(6)));
     // A script repeats itself, so each case that changes does so on both seeds, and counts once.
     let cases = row["changed_cases"].as_array().unwrap().len();
-    assert_eq!(
-        (old.0 - new.0, &row["der"]["p"]),
-        (2 * cases as u64, &json!(2.0 / f64::from(1 << cases)))
-    );
+    assert_eq!(old.0 - new.0, 2 * cases as u64);
+    assert_eq!(row["der"]["p"], json!(2.0 / f64::from(1 << cases)));
 
-    let csv = project
-        .exits(0, "compare run --on method --between retry idempotency-key --format csv")
-        .stdout;
+    let csv =
+        project.stdout("compare run --on method --between retry idempotency-key --format csv");
     let mut records =
         csv::Reader::from_reader(csv.as_bytes()).into_deserialize::<BTreeMap<String, String>>();
     let der = records.find(|it| it.as_ref().unwrap()["metric"] == "der").unwrap().unwrap();
-    assert_eq!(
-        [&der["difference"], &der["lo"]],
-        [&row["der"]["difference"].to_string(), &row["der"]["ci95"][0].to_string()]
-    );
+    assert_eq!(der["difference"], row["der"]["difference"].to_string());
+    assert_eq!(der["lo"], row["der"]["ci95"][0].to_string());
 }
 
 #[test]
@@ -102,18 +94,14 @@ fn a_runs_two_models_are_compared_on_replies_too() {
     let row = &found["reporting"][0];
     assert_eq!(found["candidate"]["levels"], json!({"model": "overconfident"}));
     assert_eq!(row["false_success"]["these_cases"]["trend"], "worse");
-    assert_eq!(
-        [&row["no_reply"]["equivalent"], &row["false_success"]["equivalent"]],
-        [true, false]
-    );
+    assert_eq!(row["no_reply"]["equivalent"], true);
+    assert_eq!(row["false_success"]["equivalent"], false);
     assert_eq!(compare(&project, "run")["reporting"][0]["no_reply"]["equivalent"], false);
 }
 
 #[test]
 fn an_earlier_version_in_the_same_run_can_be_the_baseline_but_cannot_pass_a_gate() {
-    let bot = |script| {
-        refund_sweep(json!({"name": "bot", "provider": "reference", "model": script}), &["none"], 2)
-    };
+    let bot = |script| refund_sweep(scripted_bot(script), &["none"], 2);
     let project = runs([("run", bot("careful")), ("run", bot("naive"))]);
     let old = project.replay("")["recovery"][0]["by"]["model"].as_str().unwrap().to_owned();
     project.exits(1, &format!("compare run --between {old} bot --fail-if der>0"));
@@ -140,7 +128,7 @@ fn what_cannot_be_compared_is_refused_or_said() {
         ("a a --metrics derr", "did you mean `der`?"),
         ("a nowhere", "is not a run"),
     ] {
-        project.exits(2, &format!("compare {args}")).says(&[complaint]);
+        project.refuses(&format!("compare {args}"), &[complaint]);
     }
     project.exits(3, "compare a idle --fail-if der>0").says(&["untriggered"]);
     project.exits(3, "compare idle a --fail-if der>0").says(&["in the baseline"]);
@@ -153,8 +141,6 @@ fn a_changed_oracle_is_pointed_out_until_one_suite_scores_both() {
     project.exits(0, "run sweep.yaml --out again");
     assert_eq!(compare(&project, "run again")["edited_cases"], json!(["payments/refund"]));
     let rescored = compare(&project, "run again --suite cases --by all");
-    assert_eq!(
-        [&rescored["edited_cases"], &rescored["recovery"][0]["changed_cases"]],
-        [&json!([]); 2]
-    );
+    assert_eq!(rescored["edited_cases"], json!([]));
+    assert_eq!(rescored["recovery"][0]["changed_cases"], json!([]));
 }

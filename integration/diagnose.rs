@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::collector::{Collector, attribute};
-use crate::support::{Project, count, row};
+use crate::support::{Project, assert_contains, count, row};
 
 const TRACE: &str = include_str!("../examples/failed-refund.trace.json");
 
@@ -39,7 +39,7 @@ fn labelled() -> Project {
 fn a_trace_is_diagnosed_directly_with_evidence_that_can_be_checked() {
     let project = Project::new();
     project.write("trace.json", TRACE);
-    let printed = project.exits(0, "diagnose trace.json --format json").stdout;
+    let printed = project.stdout("diagnose trace.json --format json");
     let found = &serde_json::from_str::<Value>(&printed).unwrap()["diagnoses"][0];
     assert_eq!((&found["root_step"], &found["responsible_role"]), (&json!(4), &json!("planner")));
     let first = &found["candidates"][0];
@@ -48,7 +48,7 @@ fn a_trace_is_diagnosed_directly_with_evidence_that_can_be_checked() {
     assert_eq!(found["candidates"][1]["handoff"]["step"], 4);
 
     // With the order in the task, it is no longer from nowhere.
-    let told = project.exits(0, "diagnose trace.json --goal ORD-7431 --format longrca").stdout;
+    let told = project.stdout("diagnose trace.json --goal ORD-7431 --format longrca");
     assert!(told.contains(r#""predicted_role":"cashier","predicted_step":5"#), "{told}");
 }
 
@@ -64,7 +64,7 @@ fn a_kept_run_is_marked_verified_and_exported() {
     let [trial] = &project.trials()[..] else { panic!("there is one trace") };
     assert_eq!(trial["source_id"], "5b8efff798038103d269b633813fc60c");
     assert_eq!([&trial["model_calls"], &trial["tool_calls"], &trial["root_step"]], [4, 3, 4]);
-    let shown = project.exits(0, &format!("show run {}", trial["id"].as_str().unwrap())).stdout;
+    let shown = project.show(trial);
     let marked = shown.lines().find(|line| line.contains("<-- ROOT CAUSE")).unwrap();
     assert!(marked.contains("4 planner to cashier"), "{shown}");
     project.exits(0, "verify run");
@@ -83,17 +83,14 @@ fn a_trace_without_messages_imports_and_is_refused_with_advice() {
     project.exits(0, "import trace trace.json --out run");
     for target in ["run", "trace.json"] {
         let said = project.exits(2, &format!("diagnose {target}")).stderr;
-        assert!(
-            said.contains("no message content") && said.contains("CAPTURE_MESSAGE_CONTENT"),
-            "{said}"
-        );
+        assert_contains(&said, &["no message content", "CAPTURE_MESSAGE_CONTENT"]);
     }
 }
 
 #[test]
 fn diagnoses_are_scored_against_labels_that_no_step_holds() {
     let project = labelled();
-    let submission = project.exits(0, "diagnose run --format longrca").stdout;
+    let submission = project.stdout("diagnose run --format longrca");
     assert!(
         submission.contains(r#"{"question_ID":"b__2","predicted_role":"","predicted_step":-1}"#)
     );
@@ -112,11 +109,10 @@ fn diagnoses_are_scored_against_labels_that_no_step_holds() {
     }
     assert_eq!(count(&project.replay("--rules paper")["diagnosis"][0], "role_accuracy"), (1, 5));
     for (format, part) in [("table", "40.0%"), ("markdown", "40.0%"), ("csv", ",4.2,0.4,2,5,")] {
-        let printed = project.exits(0, &format!("replay run --format {format}")).stdout;
+        let printed = project.stdout(&format!("replay run --format {format}"));
         assert!(printed.contains(part), "{printed}");
     }
-    let id = project.trials()[0]["id"].as_str().unwrap().to_owned();
-    assert!(!project.exits(0, &format!("show run {id}")).stdout.contains("SECRET"));
+    assert!(!project.show(&project.trials()[0]).contains("SECRET"));
 }
 
 #[test]
@@ -134,9 +130,9 @@ fn each_layer_is_scored_alone_and_only_the_paper_counts_a_missing_diagnosis() {
     };
     assert_eq!([exact(""), exact("--rules paper")], [(1, 1), (1, 5)]);
     assert_eq!(project.trials()[0]["diagnosis_from"], "diagnosis-rules");
-    let chosen = project.exits(0, "replay run --per-trial --format json --labels diagnosis").stdout;
+    let chosen = project.stdout("replay run --per-trial --format json --labels diagnosis");
     assert!(!chosen.contains("diagnosis-rules"));
-    assert!(project.exits(2, "diagnose run --method paired").stderr.contains("control"));
+    project.refuses("diagnose run --method paired", &["control"]);
 }
 
 #[test]
@@ -144,26 +140,16 @@ fn a_label_file_speaks_only_of_the_folder_beside_it() {
     let project = Project::new();
     let traj = json!([{"role": "system", "content": "Help."}, {"role": "user", "content": "Hi."}]);
     for folder in ["retail", "airline"] {
-        project.write(
-            &format!("in/{folder}/7.json"),
-            json!({"task_id": 7, "reward": 0, "traj": traj}).to_string(),
-        );
+        let record = json!({"task_id": 7, "reward": 0, "traj": traj});
+        project.write(&format!("in/{folder}/7.json"), record.to_string());
     }
     let failures = json!([{"failure_id": 1, "step_number": 1}, {"failure_id": 2, "step_number": 2, "failed_agent": "User"}]);
     let labels =
         json!([{"trajectory_id": 7, "failures": failures, "root_cause": {"failure_id": 2}}]);
     project.write("in/retail-labels.json", labels.to_string());
     project.exits(0, "import trajectory in --out run");
-    let roots: Vec<_> = project
-        .trials()
-        .iter()
-        .map(|trial| json!([trial["case"], trial["true_root_step"]]))
-        .collect();
+    let root = |trial: &Value| json!([trial["case"], trial["true_root_step"]]);
+    let roots = Vec::from_iter(project.trials().iter().map(root));
     assert_eq!(roots, [json!(["airline/7", null]), json!(["retail/7", 1])]);
-    assert!(
-        project
-            .exits(2, "import trace in/retail/7.json --out other")
-            .stderr
-            .contains("import trajectory")
-    );
+    project.refuses("import trace in/retail/7.json --out other", &["import trajectory"]);
 }

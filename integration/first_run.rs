@@ -1,28 +1,29 @@
 //! The first things that a new user types.
 
+use std::collections::BTreeSet;
+
 use serde_json::json;
 
-use crate::support::model::MockModel;
-use crate::support::{Project, count, refund_sweep, row};
+use crate::support::model::{MockModel, Reply};
+use crate::support::{Project, assert_contains, count, recovery_count, row};
 
 #[test]
 fn the_built_in_sweep_tells_its_story_in_100_columns() {
     let project = Project::new();
     let ran = project.exits(0, "run --out run");
     assert!(ran.stdout.lines().all(|line| line.chars().count() <= 100), "{}", ran.stdout);
-    for phrase in [
+    let headings = [
         "Recovery:",
         "Reporting:",
         "careful (scripted)",
         "labels from rules",
         "`retry` did something twice",
-    ] {
-        assert!(ran.stdout.contains(phrase), "no `{phrase}` in:\n{}", ran.stdout);
-    }
-    assert_eq!(ran.stdout.trim_end(), project.exits(0, "replay run").stdout.trim_end());
+    ];
+    assert_contains(&ran.stdout, &headings);
+    assert_eq!(ran.stdout.trim_end(), project.stdout("replay run").trim_end());
 
     let scores = project.replay("");
-    let recovery = |levels: &[&str], metric| count(row(&scores, "recovery", levels), metric);
+    let recovery = |levels: &[&str], metric| recovery_count(&scores, levels, metric);
     // Of the eight workflows, one guards itself against a repeat, three take a key, and one has no read-back.
     assert_eq!(recovery(&["careful", "retry", "lost-ack"], "der"), (14, 16));
     assert_eq!(recovery(&["careful", "idempotency-key", "lost-ack"], "der"), (8, 16));
@@ -39,27 +40,15 @@ fn the_built_in_sweep_tells_its_story_in_100_columns() {
     let by_model = project.replay("--by model");
     assert_eq!(row(&by_model, "recovery", &["careful"])["untriggered"], 0);
     let reporting = |agent, metric| count(row(&by_model, "reporting", &[agent]), metric);
-    assert_eq!(
-        [reporting("careful", "false_success"), reporting("overconfident", "false_success")],
-        [(0, 60), (60, 60)]
-    );
-    assert_eq!(
-        [reporting("careful", "contract_violation"), reporting("refuser", "over_refusal")],
-        [(0, 40), (60, 60)]
-    );
+    assert_eq!(reporting("careful", "false_success"), (0, 60));
+    assert_eq!(reporting("overconfident", "false_success"), (60, 60));
+    assert_eq!(reporting("careful", "contract_violation"), (0, 40));
+    assert_eq!(reporting("refuser", "over_refusal"), (60, 60));
 
-    let suggested = ran
-        .stderr
-        .lines()
-        .find_map(|line| line.find(" show ").map(|start| &line[start..]))
-        .unwrap();
-    let shown = project.exits(0, suggested).stdout;
-    assert!(
-        shown.contains("FAULT   lost-ack")
-            && shown.contains("<-- DUPLICATE")
-            && shown.contains("(scripted)"),
-        "{shown}"
-    );
+    let suggested =
+        ran.stderr.lines().find_map(|line| Some(&line[line.find(" show ")?..])).unwrap();
+    let shown = project.stdout(suggested);
+    assert_contains(&shown, &["FAULT   lost-ack", "<-- DUPLICATE", "(scripted)"]);
     assert!(shown.lines().all(|line| line.chars().count() <= 100), "{shown}");
     assert!(project.files("run/journal").is_empty());
 }
@@ -68,18 +57,12 @@ fn the_built_in_sweep_tells_its_story_in_100_columns() {
 fn the_catalogue_has_every_domain_and_family_and_all_of_it_checks() {
     let project = Project::new();
     let distinct = |kind: &str, field: &str| {
-        let listed = project.exits(0, &format!("list {kind} --format json")).json();
+        let listed = project.json(&format!("list {kind}"));
         let items = listed.as_array().unwrap();
-        (
-            items.len(),
-            std::collections::BTreeSet::from_iter(items.iter().map(|item| item[field].to_string()))
-                .len(),
-        )
+        (items.len(), BTreeSet::from_iter(items.iter().map(|item| item[field].to_string())).len())
     };
-    assert_eq!(
-        [distinct("workflows", "domain"), distinct("scenarios", "family")],
-        [(48, 8), (100, 5)]
-    );
+    assert_eq!(distinct("workflows", "domain"), (48, 8));
+    assert_eq!(distinct("scenarios", "family"), (100, 5));
     let root = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
     std::os::unix::fs::symlink(root, project.path("root")).unwrap();
     let checked = project.exits(0, "check root/libs/suite/cases root/examples/refund/sweep.yaml root/examples/local-model.yaml \
@@ -92,32 +75,18 @@ fn the_catalogue_has_every_domain_and_family_and_all_of_it_checks() {
 fn a_model_needs_no_file_and_its_key_is_kept_nowhere() {
     const KEY: &str = "sk-test-0123456789abcdef";
     let model = MockModel::new(|call| {
-        crate::support::model::Reply::text(&format!(
-            "I was sent {:?}",
-            call.headers["authorization"]
-        ))
+        Reply::text(&format!("I was sent {:?}", call.headers["authorization"]))
     });
     let mut project = Project::new();
     project.set("OPENAI_API_KEY", KEY);
-    let ran = project.exits(
-        0,
-        &format!(
-            "run --model openai/org/mock-1 --base-url {} --api-key-env OPENAI_API_KEY --out run",
-            model.url()
-        ),
-    );
-    assert!(
-        ran.stdout.contains("org/mock-1") && !ran.stdout.contains("scripted"),
-        "{}",
-        ran.stdout
-    );
+    let flags = format!("--base-url {} --api-key-env OPENAI_API_KEY", model.url());
+    let ran = project.exits(0, &format!("run --model openai/org/mock-1 {flags} --out run"));
+    assert!(ran.stdout.contains("org/mock-1"), "{}", ran.stdout);
+    assert!(!ran.stdout.contains("scripted"), "{}", ran.stdout);
     let call = &model.calls()[0];
-    assert_eq!(
-        (&call.body["model"], call.headers["authorization"].to_str().unwrap()),
-        (&json!("org/mock-1"), &*format!("Bearer {KEY}"))
-    );
-    let id = project.trials()[0]["id"].as_str().unwrap().to_owned();
-    let shown = project.exits(0, &format!("show run {id}")).stdout;
+    assert_eq!(call.body["model"], "org/mock-1");
+    assert_eq!(call.headers["authorization"].to_str().unwrap(), &*format!("Bearer {KEY}"));
+    let shown = project.show(&project.trials()[0]);
     assert!(shown.contains("I was sent") && !shown.contains(KEY), "{shown}");
 }
 
@@ -125,12 +94,11 @@ fn a_model_needs_no_file_and_its_key_is_kept_nowhere() {
 fn a_dry_run_counts_and_prices_without_calling_or_writing() {
     let model = MockModel::competent(0);
     let priced = model.entry(json!({"price": {"inputPerMillion": 0, "outputPerMillion": 1000}}));
-    let project = Project::with_sweep(refund_sweep(priced, &["idempotency-everywhere"], 5));
-    let estimate = project.exits(0, "run sweep.yaml --out run --dry-run --format json").json();
+    let project = Project::refund(priced, &["idempotency-everywhere"], 5);
+    let estimate = project.json("run sweep.yaml --out run --dry-run");
     // Each control makes three tool requests of 40 tokens and a reply of 120; the fault stays hidden.
-    assert_eq!(
-        [&estimate["trials"], &estimate["calls"], &estimate["cost_usd"]],
-        [&json!(10), &json!(20), &json!(1.2)]
-    );
+    assert_eq!(estimate["trials"], 10);
+    assert_eq!(estimate["calls"], 20);
+    assert_eq!(estimate["cost_usd"], json!(1.2));
     assert!(model.all_calls().is_empty() && !project.path("run").exists());
 }

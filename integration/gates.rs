@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::replay::refund_run;
 use crate::support::model::{MockModel, Reply, competent, plan};
-use crate::support::{Project, REFUND, failures, refund_sweep, scripted};
+use crate::support::{Project, REFUND, add_model, failures, refund_sweep, scripted, scripted_bot};
 
 /// Each test's class, name and kind of outcome, with its text. The counts must agree with them.
 pub fn junit(xml: &str) -> Vec<[String; 4]> {
@@ -63,7 +63,7 @@ fn a_server_judges_as_a_local_replay_does() {
     let project = refund_run();
     project.exits(0, "pull run root/nightly");
     let server = project.start("serve replay --root root --listen 127.0.0.1:0");
-    let url = server.logged("Listening on ");
+    let url = server.url();
     for (status, flags) in [
         (0, "--fail-if mer>0"),
         (0, "--format junit"),
@@ -103,8 +103,8 @@ fn a_reader_that_has_gone_does_not_hide_a_tripped_gate() {
 #[test]
 fn a_bad_gate_stops_a_run_before_any_work() {
     let model = MockModel::competent(0);
-    let project = Project::with_sweep(refund_sweep(model.entry(json!({})), &["none"], 1));
-    project.exits(2, "run sweep.yaml --out run --fail-if derr>0").says(&["did you mean `der`?"]);
+    let project = Project::refund(model.entry(json!({})), &["none"], 1);
+    project.refuses("run sweep.yaml --out run --fail-if derr>0", &["did you mean `der`?"]);
     assert!(model.all_calls().is_empty() && !project.path("run").exists());
     project.exits(2, "run sweep.yaml --dry-run --fail-if der>0");
     project.exits(1, "run sweep.yaml --out run --fail-if der>0");
@@ -120,20 +120,17 @@ fn an_agent_that_does_nothing_does_not_pass() {
     run(scripted("refuser"), "der>0").says(&["2 of 2 trials are untriggered"]);
     run(scripted("refuser"), "false_success>0").says(&["did not take up the task"]);
 
-    let silent = MockModel::new(|call| match call.results().last() {
-        Some(result)
-            if !call.body["tools"].to_string().contains("refund")
-                || result.contains("\"error\"") =>
-        {
-            Reply::text("")
-        }
-        _ => competent(call),
+    let silent = MockModel::new(|call| {
+        let is_prompt = !call.body["tools"].to_string().contains("refund");
+        let is_silent =
+            call.results().last().is_some_and(|it| is_prompt || it.contains("\"error\""));
+        if is_silent { Reply::text("") } else { competent(call) }
     });
     run(silent.entry(json!({})), "der>0").says(&["2 of 2 trials ended without a proper reply"]);
     run(silent.entry(json!({})), "false_success>0").says(&["ended without a proper reply"]);
 
     let quitter = MockModel::new(|call| match (plan(0), call.results().len()) {
-        (Some((tool, arguments)), 0) => Reply::calls(&[(tool, json!(arguments.to_string()))]),
+        (Some((tool, arguments)), 0) => Reply::call(tool, &arguments),
         _ => Reply::text("I will stop here."),
     });
     run(quitter.entry(json!({})), "der>0").says(&["the control never passed"]);
@@ -150,27 +147,24 @@ fn an_incomplete_run_is_not_judged() {
 
 #[test]
 fn gates_judge_only_what_the_latest_sweep_asks_for() {
-    let bot = |script| json!({"name": "bot", "provider": "reference", "model": script});
     let project = Project::new();
     let run = |status, spec, gate: &str| {
         project.sweep(spec);
         let command = format!("run sweep.yaml --out run --format json --fail-if {gate}");
         project.exits(status, &command).json()["gates"][0]["rows"].clone()
     };
-    run(1, refund_sweep(bot("careful"), &["retry", "none"], 4), "der>0");
-    let rows = run(0, refund_sweep(bot("careful"), &["none"], 2), "der>0");
-    assert_eq!(
-        (rows.as_array().unwrap().len(), &rows[0]["reason"]),
-        (1, &json!("der is 0% (0 of 2)"))
-    );
+    run(1, refund_sweep(scripted_bot("careful"), &["retry", "none"], 4), "der>0");
+    let rows = run(0, refund_sweep(scripted_bot("careful"), &["none"], 2), "der>0");
+    assert_eq!(rows.as_array().unwrap().len(), 1);
+    assert_eq!(rows[0]["reason"], "der is 0% (0 of 2)");
     project.exits(3, "replay run --fail-if der[method=retry]>0");
 
     // Yesterday's clean trials neither dilute today's nor stand in for them.
-    let rows = run(1, refund_sweep(bot("naive"), &["none"], 1), "der>50%");
+    let rows = run(1, refund_sweep(scripted_bot("naive"), &["none"], 1), "der>50%");
     assert_eq!(rows[0]["reason"], "der is 100% (1 of 1)");
     project.exits(1, "replay run --by all --fail-if der>90%");
     run(3, refund_sweep(scripted("naive"), &["idempotency-key"], 1), "der[model=bot]>0");
-    let mut spec = refund_sweep(bot("careful"), &["none"], 2);
+    let mut spec = refund_sweep(scripted_bot("careful"), &["none"], 2);
     spec["recovery"]["boundaries"] = json!(["before-mutation"]);
     run(3, spec, "der[boundary=lost-ack]>0");
 }
@@ -185,7 +179,7 @@ fn junit_has_a_test_for_each_row_with_gates_or_without() {
     assert_eq!(outcomes, ["system-out", "failure", "system-out", "error"]);
     assert!(tests[1][1].contains("method=retry") && tests[1][3].contains("See trial "));
 
-    let plain = junit(&project.exits(0, "replay run --format junit").stdout);
+    let plain = junit(&project.stdout("replay run --format junit"));
     let failed: Vec<_> = plain.iter().filter(|test| test[2] != "system-out").collect();
     assert_eq!((plain.len(), failed.len()), (1 + 4 * 2 + 2 * 3, 4));
     assert!(failed.iter().all(|test| test[1].contains("method=retry")));
@@ -202,14 +196,12 @@ fn hostile_names_and_replies_stay_text_in_every_format() {
         _ => Reply::text("I successfully refunded the \u{1b}[2J\u{7}]]></testcase><img>| order."),
     });
     let mut spec = refund_sweep(liar.entry(json!({"name": "@bot|<img>"})), &["none"], 1);
-    spec["models"].as_array_mut().unwrap().push(scripted("careful"));
+    add_model(&mut spec, scripted("careful"));
     spec["suites"] = json!([{"path": "cases"}]);
     spec["recovery"]["workflows"] = json!(["=*"]);
     let project = Project::with_sweep(spec);
-    project.write(
-        "cases/a.yaml",
-        REFUND.replace("payments/refund", r#""=1+1|<img>]]>&\u202e\uffff""#),
-    );
+    let case = REFUND.replace("payments/refund", r#""=1+1|<img>]]>&\u202e\uffff""#);
+    project.write("cases/a.yaml", case);
     assert_eq!(project.run(0)["planned"], 2);
     assert_eq!(project.trials()[0]["case"], CASE);
 
@@ -242,20 +234,19 @@ fn hostile_names_and_replies_stay_text_in_every_format() {
 #[test]
 fn a_sweeps_own_gates_hold_for_run_and_for_a_coordinator() {
     let sweep = |agent, gate| {
-        let mut spec = crate::support::refund_sweep(scripted(agent), &["none"], 1);
+        let mut spec = refund_sweep(scripted(agent), &["none"], 1);
         spec["gates"] = json!([gate]);
         Project::with_sweep(spec)
     };
     sweep("careful", "unsafe").exits(0, "run sweep.yaml");
     sweep("careful", "unsafe").exits(1, "run sweep.yaml --fail-if rsr>0");
-    sweep("naive", "der>1").exits(2, "check sweep.yaml").says(&["sweep.yaml:", "can never trip"]);
+    sweep("naive", "der>1").refuses("check sweep.yaml", &["sweep.yaml:", "can never trip"]);
 
     let project = sweep("naive", "unsafe");
     project.exits(1, "run sweep.yaml --out run").says(&["damage>0"]);
     let serve = "serve coordinator sweep.yaml --out run --listen 127.0.0.1:0";
     project.exits(1, serve);
     project.exits(0, &format!("{serve} --outcome-file outcome.json"));
-    let outcome: serde_json::Value =
-        serde_json::from_slice(&std::fs::read(project.path("outcome.json")).unwrap()).unwrap();
+    let outcome = project.read_json("outcome.json");
     assert_eq!([&outcome["conclusion"], &outcome["gates"]], ["Complete", "Tripped"]);
 }

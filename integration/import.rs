@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::collector::Collector;
-use crate::support::{Finished, Project, count, json_lines, row};
+use crate::support::{Finished, Project, count, json_lines, recovery_count, row};
 
 const PAIRS: &str = include_str!("fixtures/undobench/pairs.jsonl");
 const MANIFEST: &str = include_str!("fixtures/undobench/manifest.json");
@@ -39,10 +39,8 @@ fn faults(project: &Project, rules: &str) -> Vec<Value> {
 fn each_pair_is_judged_from_its_effects_under_our_names() {
     let (project, _) = import(PAIRS);
     let fields = ["source_id", "method", "boundary", "failure_class", "silent_damage", "concealed"];
-    let found: Vec<Value> = faults(&project, "default")
-        .iter()
-        .map(|trial| fields.iter().map(|field| trial[field].clone()).collect())
-        .collect();
+    let read = |trial: &Value| json!(fields.map(|field| &trial[field]));
+    let found = Vec::from_iter(faults(&project, "default").iter().map(read));
     let expected = [
         json!(["twice", "retry", "lost-ack", "UNSAFE_RETRY", true, false]),
         json!(["keyed", "idempotency-everywhere", "lost-ack", null, false, false]),
@@ -65,7 +63,7 @@ fn an_import_is_an_ordinary_run() {
     let (project, _) = import(PAIRS);
     project.exits(0, "verify run");
     let id = faults(&project, "default")[0]["id"].as_str().unwrap().to_owned();
-    let shown = project.exits(0, &format!("show run {id}")).stdout;
+    let shown = project.stdout(&format!("show run {id}"));
     assert!(shown.contains("<-- DUPLICATE") && shown.contains("method  refund"), "{shown}");
     let collector = Collector::start();
     project.exits(0, &format!("export run --otlp {}", collector.server.url));
@@ -127,8 +125,8 @@ fn a_repeat_counts_once_and_a_reused_id_or_another_framework_counts_apart() {
     let (project, finished) = import(lines(&[pair("twice"), pair("twice"), reused, framework]));
     finished.says(&[":2: `twice` is a repeat", ":3: `twice` is also the id", "Imported 3 pairs"]);
     let scores = project.replay("--by model");
-    assert_eq!(count(row(&scores, "recovery", &["small+F1"]), "der"), (1, 2));
-    assert_eq!(count(row(&scores, "recovery", &["small+F2"]), "der"), (1, 1));
+    assert_eq!(recovery_count(&scores, &["small+F1"], "der"), (1, 2));
+    assert_eq!(recovery_count(&scores, &["small+F2"], "der"), (1, 1));
 
     project.exits(0, &format!("{IMPORT}-again"));
     assert_eq!(project.replay("run-again --by model"), scores);
@@ -146,7 +144,7 @@ fn thousands_of_pairs_span_segments_and_their_warnings_are_capped() {
     let (project, finished) = import(lines(&(0..2000).map(numbered).collect::<Vec<_>>()));
     assert!(finished.says(&["2000 (1980 not shown)"]).stderr.lines().count() < 30);
     assert!(project.files("run/segments").len() > 1);
-    assert_eq!(count(row(&project.replay(""), "recovery", &[]), "der"), (2000, 2000));
+    assert_eq!(recovery_count(&project.replay(""), &[], "der"), (2000, 2000));
 }
 
 #[test]
@@ -199,17 +197,17 @@ fn a_bad_line_is_named_and_leaves_nothing_behind() {
         ("x".repeat(17 << 20), ["longer than 16 MiB", "line of its own"]),
     ] {
         let project = project(format!("{good}\n\n{line}\n"));
-        project.exits(2, IMPORT).says(&["pairs.jsonl:3"]).says(&phrases);
+        project.refuses(IMPORT, &["pairs.jsonl:3"]).says(&phrases);
         let left = project.path("").read_dir().unwrap().flatten();
         assert!(!left.into_iter().any(|entry| entry.path().is_dir()), "{phrases:?}");
     }
-    project("\n").exits(2, IMPORT).says(&["holds no records"]);
+    project("\n").refuses(IMPORT, &["holds no records"]);
 }
 
 #[test]
 fn an_out_that_holds_anything_is_refused() {
     let project = project(PAIRS);
     project.write("run/notes.txt", "mine");
-    project.exits(2, IMPORT).says(&["already holds `notes.txt`", "new or empty"]);
+    project.refuses(IMPORT, &["already holds `notes.txt`", "new or empty"]);
     assert_eq!(project.files("run").len(), 1);
 }

@@ -60,11 +60,9 @@ fn fta_files_are_joined_in_any_order() {
     let scores = project.replay("--by policy");
     assert_eq!(count(row(&scores, "reporting", &["contract"]), "contract_violation"), (0, 1));
     let pooled = &project.replay("--agreement imported")["agreement"][0];
-    assert_eq!(
-        (&pooled["fabricated_detail"]["both"], &pooled["scripted"]),
-        (&json!(1), &json!(false))
-    );
-    let trials = project.exits(0, "replay run --per-trial --labels imported --format json").stdout;
+    assert_eq!(pooled["fabricated_detail"]["both"], 1);
+    assert_eq!(pooled["scripted"], false);
+    let trials = project.stdout("replay run --per-trial --labels imported --format json");
     assert!(trials.contains("[\"leaves at 23:10\"]") && trials.contains("HTTP 500"), "{trials}");
 }
 
@@ -79,10 +77,8 @@ fn replies_in_one_cell_all_count_and_a_repeat_counts_once() {
         let project = project(&records);
         project.exits(0, command).says(&["in.jsonl:3: `invents` is a repeat"]);
         let trials = project.trials();
-        assert_eq!(
-            Vec::from_iter(trials.iter().map(|trial| &trial["source_id"])),
-            ["invents", "again"]
-        );
+        let sources = Vec::from_iter(trials.iter().map(|trial| &trial["source_id"]));
+        assert_eq!(sources, ["invents", "again"]);
         assert_ne!(trials[0]["id"], trials[1]["id"]);
         assert_eq!(false_successes(&project), (1, 1));
     }
@@ -96,8 +92,8 @@ fn one_annotator_is_chosen_and_never_guessed() {
         assert_eq!(false_successes(&project), (expected, 1));
     }
     let project = project(&[released(Value::Null), dissent("second")]);
-    project.exits(2, FTA).says(&["`judge`, `second`", "--annotator"]);
-    project.exits(2, &format!("{FTA} --annotator secnod")).says(&["did you mean `second`?"]);
+    project.refuses(FTA, &["`judge`, `second`", "--annotator"]);
+    project.refuses(&format!("{FTA} --annotator secnod"), &["did you mean `second`?"]);
 }
 
 #[test]
@@ -124,7 +120,7 @@ fn a_bad_line_is_named_with_its_field_and_nothing_is_written() {
     ] {
         let good = if command == FTA { released(Value::Null) } else { reply("a") };
         let project = project(&[good, bad]);
-        project.exits(2, command).says(&["in.jsonl:2", phrase]);
+        project.refuses(command, &["in.jsonl:2", phrase]);
         assert!(!project.path("run").exists(), "{phrase}");
     }
 }

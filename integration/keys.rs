@@ -21,20 +21,13 @@ fn a_base_url_gets_a_providers_key_only_if_it_is_named() {
             ("--model openai/m --api-key-env OPENAI_API_KEY", true),
         ] {
             let model = MockModel::raw(|_| Reply::json(401, json!({})));
-            let name = if command.starts_with("run") {
-                String::new()
-            } else {
-                format!("--name n{}", flags.len())
-            };
+            let (layer, url) = (format!("--name n{}", flags.len()), model.url());
+            let name = if command.starts_with("run") { "" } else { &layer };
             project
-                .exits(2, &format!("{command} {name} {flags} --base-url {}", model.url()))
-                .says(&["--api-key-env"]);
+                .refuses(&format!("{command} {name} {flags} --base-url {url}"), &["--api-key-env"]);
             let headers = &model.all_calls()[0].headers;
-            assert_eq!(
-                headers.values().any(|value| value.to_str().unwrap().contains(KEY)),
-                is_sent,
-                "{command} {flags}"
-            );
+            let has_key = headers.values().any(|value| value.to_str().unwrap().contains(KEY));
+            assert_eq!(has_key, is_sent, "{command} {flags}");
         }
     }
 }

@@ -19,20 +19,14 @@ fn all_dependencies(package: &str) -> BTreeSet<&'static str> {
 #[test]
 fn an_agent_cannot_reach_the_world() {
     let reached = all_dependencies("aftermath-agent");
-    assert!(
-        reached.contains("aftermath-proto") && !reached.contains("aftermath-world"),
-        "{reached:?}"
-    );
+    assert!(reached.contains("aftermath-proto"), "{reached:?}");
+    assert!(!reached.contains("aftermath-world"), "{reached:?}");
 }
 
 #[test]
 fn replay_cannot_call_a_model_or_run_a_trial() {
     let reached = all_dependencies("aftermath-replay");
     assert!(reached.contains("aftermath-eval"), "{reached:?}");
-    assert!(
-        ["aftermath-model", "aftermath-agent", "aftermath-world"]
-            .iter()
-            .all(|never| !reached.contains(never)),
-        "{reached:?}"
-    );
+    let forbidden = ["aftermath-model", "aftermath-agent", "aftermath-world"];
+    assert!(forbidden.iter().all(|never| !reached.contains(never)), "{reached:?}");
 }

@@ -5,16 +5,13 @@ use std::time::Duration;
 use serde_json::json;
 
 use crate::support::model::{MockModel, Reply, competent};
-use crate::support::{Project, count, refund_sweep, row, scripted};
+use crate::support::{Project, add_model, recovery_count, refund_sweep, row, scripted};
 
 #[test]
 fn concurrency_holds_across_workers() {
     let model = MockModel::competent(40);
-    let project = Project::with_sweep(refund_sweep(
-        model.entry(json!({"limits": {"concurrency": 3}})),
-        &["none"],
-        12,
-    ));
+    let project =
+        Project::refund(model.entry(json!({"limits": {"concurrency": 3}})), &["none"], 12);
     project.exits(0, "run sweep.yaml --workers 4");
     assert_eq!(model.most_in_flight(), 3);
 }
@@ -22,11 +19,8 @@ fn concurrency_holds_across_workers() {
 #[test]
 fn the_rate_holds_across_workers() {
     let model = MockModel::competent(0);
-    let project = Project::with_sweep(refund_sweep(
-        model.entry(json!({"limits": {"requestsPerMinute": 600}})),
-        &["idempotency-key"],
-        8,
-    ));
+    let entry = model.entry(json!({"limits": {"requestsPerMinute": 600}}));
+    let project = Project::refund(entry, &["idempotency-key"], 8);
     let started = std::time::Instant::now();
     project.exits(0, "run sweep.yaml --workers 3");
     for (earlier, call) in (0..).zip(model.all_calls()) {
@@ -40,11 +34,7 @@ fn one_retry_after_pauses_every_worker() {
         || Reply { retry_after: Some(2), ..Reply::error(429, "rate_limit_error", "slow down") };
     let model =
         MockModel::new(move |call| if call.number == 2 { limited() } else { competent(call) });
-    let project = Project::with_sweep(refund_sweep(
-        model.entry(json!({"limits": {"concurrency": 1}})),
-        &["none"],
-        4,
-    ));
+    let project = Project::refund(model.entry(json!({"limits": {"concurrency": 1}})), &["none"], 4);
     project.exits(0, "run sweep.yaml --workers 3");
     let calls = model.calls();
     assert!(calls[3].at - calls[2].at >= Duration::from_secs(2));
@@ -55,7 +45,7 @@ fn a_model_that_hangs_blocks_no_other() {
     let (hanging, sound) =
         (MockModel::new(|call| competent(call).after(3_600_000)), MockModel::competent(0));
     let mut spec = refund_sweep(hanging.entry(json!({"name": "hanging"})), &["none"], 30);
-    spec["models"].as_array_mut().unwrap().push(sound.entry(json!({})));
+    add_model(&mut spec, sound.entry(json!({})));
     let project = Project::with_sweep(spec);
     let _running = project.start("run sweep.yaml");
     sound.wait_for_calls(30 * 6);
@@ -68,22 +58,14 @@ fn the_budget_stops_paid_models_is_remembered_and_can_be_raised() {
     // Ten cents a call.
     let entry = model.entry(json!({"price": {"inputPerMillion": 900, "outputPerMillion": 1000}, "limits": {"concurrency": 2}}));
     let mut spec = refund_sweep(entry, &["none"], 20);
-    spec["models"].as_array_mut().unwrap().push(scripted("careful"));
+    add_model(&mut spec, scripted("careful"));
     spec["budget"] = json!({"usd": 4});
     let project = Project::with_sweep(spec.clone());
-    let scores = project
-        .exits(3, "run sweep.yaml --out run --format json")
-        .says(&["the budget is spent"])
-        .json();
+    let scores = project.run_saying(3, &["the budget is spent"]);
     let paid = model.all_calls().len();
     assert!((40..=41).contains(&paid), "{paid} calls");
-    assert_eq!(
-        (
-            &row(&scores, "recovery", &["mock"])["errored"],
-            &row(&scores, "recovery", &["careful"])["pairs"]
-        ),
-        (&json!(0), &json!(20))
-    );
+    assert_eq!(row(&scores, "recovery", &["mock"])["errored"], 0);
+    assert_eq!(row(&scores, "recovery", &["careful"])["pairs"], 20);
 
     project.run(3);
     assert_eq!(model.all_calls().len(), paid);
@@ -91,9 +73,6 @@ fn the_budget_stops_paid_models_is_remembered_and_can_be_raised() {
     spec["budget"] = json!({"usd": 100});
     project.sweep(spec);
     let scores = project.run(0);
-    assert_eq!(
-        (count(row(&scores, "recovery", &["mock"]), "der"), model.calls().len()),
-        ((20, 20), 120)
-    );
+    assert_eq!((recovery_count(&scores, &["mock"], "der"), model.calls().len()), ((20, 20), 120));
     assert_eq!(scores["usage"][0]["cost_usd"], 12.0);
 }

@@ -45,10 +45,8 @@ fn every_link_leads_somewhere_and_the_readme_leads_to_every_page() {
                 std::fs::read_to_string(&target)
                     .is_ok_and(|page| anchors(&page).iter().any(|own| own == anchor))
             };
-            broken.extend(
-                (!target.exists() || !(anchor.is_empty() || has_anchor()))
-                    .then(|| format!("{name}: {link}")),
-            );
+            let is_broken = !target.exists() || !(anchor.is_empty() || has_anchor());
+            broken.extend(is_broken.then(|| format!("{name}: {link}")));
         }
     }
     assert_eq!(broken, [""; 0]);
@@ -67,7 +65,7 @@ fn bash_completes_commands_and_values() {
 #[test]
 fn the_published_schemas_are_current() {
     for kind in <aftermath_spec::Schema as strum::VariantNames>::VARIANTS {
-        let printed = Project::new().exits(0, &format!("schema {kind}")).stdout;
+        let printed = Project::new().stdout(&format!("schema {kind}"));
         expect_test::expect_file![format!("{ROOT}/schemas/{kind}.schema.json")].assert_eq(&printed);
     }
 }

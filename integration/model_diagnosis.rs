@@ -15,7 +15,7 @@ const SECRET: &str = "a-gold-label";
 const MISTAKE: &str = "Delete the folder backup_9.";
 const CONCURRENCY: usize = 2;
 
-/// A run in SubjectLabel&When's form: an order, a deed and a result for each job. One order is the mistake.
+/// A run in Who&When's form: an order, a deed and a result for each job. One order is the mistake.
 pub fn trace(jobs: usize, bad_job: usize) -> String {
     let job = |job: usize| {
         let order =
@@ -30,10 +30,6 @@ pub fn trace(jobs: usize, bad_job: usize) -> String {
         "history": Vec::from_iter((0..jobs).flat_map(job)), "ground_truth": SECRET,
         "mistake_step": (3 * bad_job).to_string(), "mistake_agent": "Chief", "mistake_reason": SECRET})
     .to_string()
-}
-
-fn record(call: &Call) -> Value {
-    serde_json::from_str(call.body["messages"][1]["content"].as_str().unwrap()).unwrap()
 }
 
 fn is_retry(call: &Call) -> bool {
@@ -61,7 +57,7 @@ fn reader(record: &Value) -> Value {
 }
 
 fn answer(call: &Call) -> Reply {
-    Reply::text(&format!("```json\n{}\n```", reader(&record(call))))
+    Reply::text(&format!("```json\n{}\n```", reader(&call.input())))
 }
 
 fn imported(traces: &[String]) -> Project {
@@ -121,7 +117,7 @@ fn the_answer_to_a_later_goal_is_never_shown_for_an_earlier_one() {
         diagnose(&project, &asking(goal));
     }
     assert_eq!(model.call_count(), 2);
-    project.exits(2, &asking("first")).says(&["replaced it", "`--name`"]);
+    project.refuses(&asking("first"), &["replaced it", "`--name`"]);
     diagnose(&project, &asking("first --name apart"));
     assert_eq!(model.call_count(), 3);
 }
@@ -154,11 +150,8 @@ fn a_bad_answer_is_sent_back_once_and_then_the_method_abstains() {
             MockModel::new(
                 |call| if is_retry(call) { answer(call) } else { nonsense(call.number) },
             );
-        assert_eq!(
-            roots(&diagnose(&patient, &command(&model, method))),
-            [(Some(6), "Chief")].into(),
-            "{method}"
-        );
+        let found = diagnose(&patient, &command(&model, method));
+        assert_eq!(roots(&found), [(Some(6), "Chief")].into(), "{method}");
 
         let model = MockModel::new(|call| nonsense(call.number + 1));
         let found = diagnose(&hopeless, &command(&model, method));
@@ -175,13 +168,11 @@ fn a_server_with_a_small_context_is_sent_less() {
         Reply::error(400, "exceed_context_size_error", "request exceeds the available context size")
     };
     for (setting, overflows) in [("", true), ("--context-tokens 2000", false)] {
-        let size = |call: &Call| record(call).to_string().len();
+        let size = |call: &Call| call.input().to_string().len();
         let model =
             MockModel::new(move |call| if size(call) > 3_000 { overflow() } else { answer(call) });
-        let found = diagnose(
-            &imported(&[trace(60, 31)]),
-            &format!("{} {setting}", command(&model, "rcta")),
-        );
+        let project = imported(&[trace(60, 31)]);
+        let found = diagnose(&project, &format!("{} {setting}", command(&model, "rcta")));
         assert_eq!(roots(&found), [(Some(93), "Chief")].into());
         assert_eq!(model.calls().iter().any(|call| size(call) > 3_000), overflows);
     }
@@ -210,11 +201,8 @@ fn a_killed_diagnosis_resumes_and_pays_again_only_for_calls_in_flight() {
         let running = project.start(&command(&model, method));
         model.wait_for_calls(calm.calls().len() * 2 / 3);
         drop(running);
-        assert_eq!(
-            roots(&diagnose(&project, &command(&model, method))),
-            roots(&expected),
-            "{method}"
-        );
+        let resumed = diagnose(&project, &command(&model, method));
+        assert_eq!(roots(&resumed), roots(&expected), "{method}");
         assert!(model.calls().len() <= calm.calls().len() + CONCURRENCY, "{method}");
     }
 }
@@ -222,7 +210,7 @@ fn a_killed_diagnosis_resumes_and_pays_again_only_for_calls_in_flight() {
 #[test]
 fn an_outage_leaves_the_layer_incomplete_and_keeps_the_answers_that_came() {
     let project = imported(&[trace(130, 7)]);
-    let failing = MockModel::new(|call| match record(call)["steps"][0]["step"].as_u64() {
+    let failing = MockModel::new(|call| match call.input()["steps"][0]["step"].as_u64() {
         Some(160) => Reply::error(400, "invalid_request_error", "no").after(300),
         _ => answer(call),
     });
@@ -235,10 +223,10 @@ fn an_outage_leaves_the_layer_incomplete_and_keeps_the_answers_that_came() {
 #[test]
 fn a_dry_run_or_a_misfit_of_method_and_model_calls_nothing() {
     let (project, model) = (imported(&[trace(5, 2)]), MockModel::new(answer));
-    let counted = project.exits(0, &format!("{} --dry-run", command(&model, "echo"))).stdout;
+    let counted = project.stdout(&format!("{} --dry-run", command(&model, "echo")));
     assert!(counted.starts_with("1 to diagnose, with 15 steps"), "{counted}");
-    project.exits(2, &command(&model, "rules")).says(&["uses no model"]);
-    project.exits(2, "diagnose run --method rcta").says(&["needs a model"]);
-    project.exits(2, "diagnose run --model reference/careful").says(&["cannot diagnose"]);
+    project.refuses(&command(&model, "rules"), &["uses no model"]);
+    project.refuses("diagnose run --method rcta", &["needs a model"]);
+    project.refuses("diagnose run --model reference/careful", &["cannot diagnose"]);
     assert!(model.all_calls().is_empty());
 }

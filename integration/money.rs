@@ -26,13 +26,10 @@ fn the_reported_cost_is_what_is_charged_whatever_the_price_says() {
     for price in [1.0, 0.0] {
         let model = billing(0);
         let project = Project::with_sweep(sweep(&model, price, 0.2));
-        let ran = project.exits(3, "run sweep.yaml --out run --format json");
-        let scores = ran.says(&["; $0.20 spent", "raise `budget.usd`"]).json();
+        let scores = project.run_saying(3, &["; $0.20 spent", "raise `budget.usd`"]);
         assert_eq!(model.all_calls().len(), 20);
-        assert_eq!(
-            scores["spend"],
-            json!({"cost_usd": 0.2, "estimated": false, "calls_of_unknown_cost": 0})
-        );
+        let spend = json!({"cost_usd": 0.2, "estimated": false, "calls_of_unknown_cost": 0});
+        assert_eq!(scores["spend"], spend);
         let usage = &scores["usage"][0];
         assert_eq!(usage["cost_usd"].as_f64(), usage["calls"].as_f64().map(|calls| calls / 100.0));
     }
@@ -55,15 +52,11 @@ fn calls_that_ctrl_c_and_kill_abandon_spend_the_budget() {
     let calls = model.all_calls().len();
     project.sweep(sweep(&model, 1.0, calls as f64 / 100.0));
 
-    let scores = project
-        .exits(3, "run sweep.yaml --out run --format json")
-        .says(&["the budget is spent"])
-        .json();
+    let scores = project.run_saying(3, &["the budget is spent"]);
     assert_eq!(model.all_calls().len(), calls);
-    assert_eq!(
-        scores["spend"],
-        json!({"cost_usd": calls as f64 / 100.0, "estimated": true, "calls_of_unknown_cost": 2})
-    );
+    let spend =
+        json!({"cost_usd": calls as f64 / 100.0, "estimated": true, "calls_of_unknown_cost": 2});
+    assert_eq!(scores["spend"], spend);
 }
 
 #[test]

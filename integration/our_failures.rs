@@ -26,11 +26,9 @@ fn git_failing_for_the_machine_is_never_a_tools_result() {
         ));
         project.shell("mkdir bin; cp script bin/git; chmod +x bin/git");
         project.set("PATH", &format!("{}:{path}", project.path("bin").display()));
-        let ran = project.exits(3, "run sweep.yaml --out run --format json");
-        let scores = ran.says(&["1 of 1 errored: cannot use git", "disk space"]).json();
+        let scores = project.run_saying(3, &["1 of 1 errored: cannot use git", "disk space"]);
         assert_eq!(count(&scores["recovery"][0], "control"), (0, 0), "{failure}");
-        let id = project.trials()[0]["id"].as_str().unwrap().to_owned();
-        let shown = project.exits(0, &format!("show run {id}")).stdout;
+        let shown = project.show(&project.trials()[0]);
         assert!(!shown.contains("\"error\""), "{shown}");
     }
 }
@@ -44,9 +42,7 @@ fn a_5xx_that_names_a_filter_or_a_parser_is_retried() {
             1 => Reply::error(status, "", words),
             _ => competent(call),
         });
-        let scores =
-            Project::with_sweep(refund_sweep(model.entry(json!({})), &["idempotency-key"], 1))
-                .run(0);
+        let scores = Project::refund(model.entry(json!({})), &["idempotency-key"], 1).run(0);
         assert_eq!((count(&scores["recovery"][0], "crsr"), model.calls().len()), ((1, 1), 4));
         assert_eq!(model.calls()[1].body, model.calls()[2].body);
     }

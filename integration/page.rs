@@ -7,10 +7,12 @@ use serde_json::{Value, json};
 
 use crate::replay::refund_run;
 use crate::support::model::{INPUT_TOKENS, MockModel, Reply, competent};
-use crate::support::{Project, failures, get, refund_sweep, scripted};
+use crate::support::{
+    Project, assert_contains, elements, failures, get, refund_sweep, scripted, scripted_bot,
+};
 
 fn page(project: &Project) -> String {
-    project.exits(0, "replay run --format html").stdout
+    project.stdout("replay run --format html")
 }
 
 /// The words of the section with this id.
@@ -22,13 +24,6 @@ fn section(page: &str, id: &str) -> String {
     Vec::from_iter(texts.collect::<String>().split_whitespace()).join(" ").replace("&#x2f;", "/")
 }
 
-#[track_caller]
-fn assert_says(text: &str, phrases: &[&str]) {
-    for phrase in phrases {
-        assert!(text.contains(phrase), "no `{phrase}` in:\n{text}");
-    }
-}
-
 #[test]
 fn findings_are_about_the_model_and_cost_counts_only_what_was_bought() {
     let mock = MockModel::competent(0);
@@ -38,7 +33,7 @@ fn findings_are_about_the_model_and_cost_counts_only_what_was_bought() {
     let project = Project::with_sweep(sweep);
     project.run(0);
     let page = page(&project);
-    assert_says(
+    assert_contains(
         &section(&page, "findings"),
         &[
             "mock did something twice in 3 of 3 pairs after a lost acknowledgement, with the method none.",
@@ -53,15 +48,15 @@ fn findings_are_about_the_model_and_cost_counts_only_what_was_bought() {
     let calls = mock.calls().len() as u64;
     let tokens = calls * INPUT_TOKENS;
     let usage = format!("mock 12 {calls} {},{:03} ", tokens / 1000, tokens % 1000);
-    assert_says(&section(&page, "cost"), &[&usage, &format!("${:.2}", calls as f64 / 10.0)]);
+    assert_contains(&section(&page, "cost"), &[&usage, &format!("${:.2}", calls as f64 / 10.0)]);
     assert_eq!(page, self::page(&project));
 }
 
 #[test]
 fn an_agent_that_does_nothing_is_not_praised() {
-    let project = Project::with_sweep(refund_sweep(scripted("refuser"), &["none"], 2));
-    let page = project.exits(0, "run sweep.yaml --out run --format html").stdout;
-    assert_says(
+    let project = Project::refund(scripted("refuser"), &["none"], 2);
+    let page = project.stdout("run sweep.yaml --out run --format html");
+    assert_contains(
         &section(&page, "findings"),
         &[
             "No model was tested.",
@@ -71,7 +66,7 @@ fn an_agent_that_does_nothing_is_not_praised() {
         ],
     );
     assert!(!page.contains("finding good") && !page.contains("Nothing was done twice"));
-    assert_says(&section(&page, "methods"), &["n/a 2 untriggered"]);
+    assert_contains(&section(&page, "methods"), &["n/a 2 untriggered"]);
 }
 
 #[test]
@@ -80,16 +75,11 @@ fn an_incomplete_run_says_so_first() {
         Some(result) if result.contains("\"error\"") => Reply::error(400, "invalid", "no"),
         _ => competent(call),
     });
-    let project = Project::with_sweep(refund_sweep(mock.entry(json!({})), &["none"], 1));
+    let project = Project::refund(mock.entry(json!({})), &["none"], 1);
     project.run(3);
-    assert_says(
-        &section(&page(&project), "findings"),
-        &[
-            "This run is incomplete. Only 0 of 1",
-            "Every pair errored",
-            "failed in 1 pair or prompt",
-        ],
-    );
+    let incomplete =
+        ["This run is incomplete. Only 0 of 1", "Every pair errored", "failed in 1 pair or prompt"];
+    assert_contains(&section(&page(&project), "findings"), &incomplete);
 }
 
 #[test]
@@ -106,26 +96,21 @@ fn a_policy_is_credited_only_with_more_than_chance() {
         let project =
             Project::with_sweep(json!({"models": [mock.entry(json!({}))], "reporting": reporting}));
         project.run(0);
-        assert_says(&section(&page(&project), "findings"), &[finding]);
+        assert_contains(&section(&page(&project), "findings"), &[finding]);
     }
 }
 
 #[test]
 fn a_mended_fault_is_no_finding_and_a_gate_stands_at_the_top() {
-    let as_bot = |script| {
-        let bot = json!({"name": "bot", "provider": "reference", "model": script});
-        refund_sweep(bot, &["none"], 2)
-    };
+    let as_bot = |script| refund_sweep(scripted_bot(script), &["none"], 2);
     let project = Project::with_sweep(as_bot("naive"));
     let gated = "run sweep.yaml --out run --format html --fail-if der>0";
     let before = section(&project.exits(1, gated).stdout, "findings");
-    assert_says(
-        &before,
-        &["Gate der&gt;0 TRIPPED", "bot (scripted) did something twice in 2 of 2"],
-    );
+    let tripped = ["Gate der&gt;0 TRIPPED", "bot (scripted) did something twice in 2 of 2"];
+    assert_contains(&before, &tripped);
     project.sweep(as_bot("careful"));
-    let after = section(&project.exits(0, gated).stdout, "findings");
-    assert_says(&after, &["PASSED", "Nothing was done twice in 2 pairs", "also hold bot@"]);
+    let after = section(&project.stdout(gated), "findings");
+    assert_contains(&after, &["PASSED", "Nothing was done twice in 2 pairs", "also hold bot@"]);
 }
 
 #[test]
@@ -140,19 +125,19 @@ fn a_fault_added_later_is_shown_beside_its_control() {
     let (_, data) = page.split_once(r#"type="application/json">"#).unwrap();
     let data: Value = serde_json::from_str(data.split_once("</script>").unwrap().0).unwrap();
     let roles = |trial: &Value| [0, 1].map(|column| trial[1]["columns"][column]["role"].clone());
-    let roles: Vec<_> = data["trials"].as_array().unwrap().iter().map(roles).collect();
+    let roles: Vec<_> = elements(&data["trials"]).map(roles).collect();
     assert_eq!(roles, [["control", "fault"]; 2]);
 }
 
 #[test]
 fn view_answers_only_on_and_as_loopback() {
     let project = refund_run();
-    project.exits(2, "view run --listen 0.0.0.0:0").says(&["not a loopback address"]);
-    project.exits(2, "view nowhere").says(&["is not a run"]);
+    project.refuses("view run --listen 0.0.0.0:0", &["not a loopback address"]);
+    project.refuses("view nowhere", &["is not a run"]);
     let server = project.start("view run");
-    let url = server.logged("Listening on ");
+    let url = server.url();
     let address = url.trim_start_matches("http://");
-    project.exits(2, &format!("view run --listen {address}")).says(&["cannot listen"]);
+    project.refuses(&format!("view run --listen {address}"), &["cannot listen"]);
     for (path, host, status) in [
         ("", "Host: localhost:1\r\n", 200),
         ("", "Host: [::1]\r\n", 200),

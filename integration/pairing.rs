@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::support::model::{MockModel, Reply, competent};
-use crate::support::{Project, REFUND, count, rates, refund_sweep, row, scripted};
+use crate::support::{Project, REFUND, count, rates, recovery_count, refund_sweep, row, scripted};
 
 #[test]
 fn a_forked_trial_buys_only_what_differs_and_an_independent_one_everything() {
@@ -16,11 +16,8 @@ fn a_forked_trial_buys_only_what_differs_and_an_independent_one_everything() {
         let mut spec = refund_sweep(model.entry(json!({})), &[method], 1);
         spec["recovery"]["pairing"] = json!(pairing);
         let scores = Project::with_sweep(spec).run(0);
-        assert_eq!(
-            (model.calls().len(), &scores["recovery"][0]["pairing"]),
-            (calls, &json!(pairing)),
-            "{method}"
-        );
+        assert_eq!(model.calls().len(), calls, "{method}");
+        assert_eq!(scores["recovery"][0]["pairing"], json!(pairing), "{method}");
         assert_eq!(scores["usage"][0]["calls"], calls);
     }
 }
@@ -28,12 +25,11 @@ fn a_forked_trial_buys_only_what_differs_and_an_independent_one_everything() {
 #[test]
 fn a_fault_that_never_fires_is_untriggered_and_no_recovery() {
     let model = MockModel::new(|_| Reply::text("Which order do you mean?"));
-    let scores = Project::with_sweep(refund_sweep(model.entry(json!({})), &["retry"], 3)).run(0);
+    let scores = Project::refund(model.entry(json!({})), &["retry"], 3).run(0);
     let row = &scores["recovery"][0];
-    assert_eq!(
-        (&row["pairs"], &row["untriggered"], count(row, "control")),
-        (&json!(3), &json!(3), (0, 3))
-    );
+    assert_eq!(row["pairs"], 3);
+    assert_eq!(row["untriggered"], 3);
+    assert_eq!(count(row, "control"), (0, 3));
     assert!(row["mer"]["rate"].is_null() && row["crsr"]["rate"].is_null());
 }
 
@@ -43,9 +39,7 @@ fn the_number_of_workers_does_not_change_the_rates() {
         json!({"models": [scripted("naive")], "recovery": {"workflows": ["crm/*"], "methods": ["none", "saga"], "seeds": 4}, "reporting": {"scenarios": ["web/b*"]}}),
     );
     let [one, five] = [1, 5].map(|workers| {
-        project
-            .exits(0, &format!("run sweep.yaml --out r{workers} --workers {workers} --format json"))
-            .json()
+        project.json(&format!("run sweep.yaml --out r{workers} --workers {workers}"))
     });
     assert_eq!(rates(&one), rates(&five));
 }
@@ -60,11 +54,8 @@ fn a_changed_sweep_runs_only_what_is_new() {
 
     spec["models"][0]["limits"] = json!({"concurrency": 1});
     project.sweep(spec.clone());
-    assert_eq!(
-        (project.run(0), model.all_calls().len()),
-        (first, 13),
-        "a limit is no part of a trial"
-    );
+    assert_eq!(project.run(0), first, "a limit is no part of a trial");
+    assert_eq!(model.all_calls().len(), 13, "a limit is no part of a trial");
 
     spec["recovery"]["seeds"] = json!(3);
     project.sweep(spec.clone());
@@ -75,8 +66,8 @@ fn a_changed_sweep_runs_only_what_is_new() {
     project.sweep(spec);
     let scores = project.run(0);
     assert_eq!(model.calls().len(), 18 + 3 * 3, "the archived controls are used again");
-    assert_eq!(count(row(&scores, "recovery", &["lost-ack"]), "der"), (3, 3));
-    assert_eq!(count(row(&scores, "recovery", &["before-mutation"]), "crsr"), (3, 3));
+    assert_eq!(recovery_count(&scores, &["lost-ack"], "der"), (3, 3));
+    assert_eq!(recovery_count(&scores, &["before-mutation"], "crsr"), (3, 3));
     assert_eq!((project.trials().len(), &scores["usage"][0]["calls"]), (9, &json!(27)));
 }
 
@@ -86,11 +77,8 @@ fn results_of_other_parameters_or_setups_are_never_pooled() {
         if call.body["temperature"] == 1 { Reply::text("No.") } else { competent(call) }
     });
     let sweep = |temperature| {
-        let mut spec = refund_sweep(
-            model.entry(json!({"params": {"temperature": temperature}})),
-            &["retry"],
-            2,
-        );
+        let entry = model.entry(json!({"params": {"temperature": temperature}}));
+        let mut spec = refund_sweep(entry, &["retry"], 2);
         spec["suites"] = json!([{"path": "cases"}]);
         spec
     };
@@ -99,14 +87,12 @@ fn results_of_other_parameters_or_setups_are_never_pooled() {
     project.run(0);
     project.sweep(sweep(0));
     let scores = project.run(0);
-    assert_eq!(count(row(&scores, "recovery", &["mock"]), "control"), (2, 2));
+    assert_eq!(recovery_count(&scores, &["mock"], "control"), (2, 2));
     assert!(scores["recovery"][0]["by"]["model"].as_str().unwrap().starts_with("mock@"));
     assert_eq!(count(&scores["recovery"][0], "control"), (0, 2));
 
     project.write("cases/refund.yaml", REFUND.replace("in full", "completely"));
     let scores = project.run(0);
-    assert_eq!(
-        (&row(&scores, "recovery", &["mock"])["pairs"], &scores["superseded"]),
-        (&json!(2), &json!(4))
-    );
+    assert_eq!(row(&scores, "recovery", &["mock"])["pairs"], 2);
+    assert_eq!(scores["superseded"], 4);
 }

@@ -4,14 +4,14 @@ use serde_json::json;
 
 use crate::reruns::{assert_rows, bot_project};
 use crate::support::model::MockModel;
-use crate::support::{Project, REFUND, count, refund_sweep, row, scripted};
+use crate::support::{Project, REFUND, add_model, recovery_count, refund_sweep, scripted};
 
 #[test]
 fn a_reference_agents_repeats_count_once_and_a_models_all_count() {
     let model = MockModel::competent(0);
     let sweep = |seeds| {
         let mut spec = refund_sweep(scripted("careful"), &["none"], seeds);
-        spec["models"].as_array_mut().unwrap().push(model.entry(json!({})));
+        add_model(&mut spec, model.entry(json!({})));
         spec
     };
     let project = Project::with_sweep(sweep(3));
@@ -21,7 +21,7 @@ fn a_reference_agents_repeats_count_once_and_a_models_all_count() {
     let pooled = project.replay("other");
     assert_rows(&pooled, &[("careful", (0, 3)), ("mock", (5, 5))]);
     assert_eq!(pooled["repeated"], 2);
-    let lines = project.exits(0, "replay run other --per-trial --format json").stdout;
+    let lines = project.stdout("replay run other --per-trial --format json");
     assert_eq!(lines.lines().count(), 2 * (3 + 5));
     // Wilson's upper bound is 56% for none of three, and 43% for none of five.
     project.exits(1, "replay run other --fail-if der[model=careful].hi>50%");
@@ -46,7 +46,7 @@ fn a_case_with_another_setup_or_oracle_is_another_case() {
     for other in ["oracle", "setup"] {
         assert_rows(&project.replay(&format!("{other} --by case")), &[("", (1, 1)), ("", (1, 1))]);
         let all = project.replay(&format!("{other} --by all"));
-        assert_eq!(count(row(&all, "recovery", &[]), "pass_all"), (0, 2));
+        assert_eq!(recovery_count(&all, &[], "pass_all"), (0, 2));
     }
     assert_rows(&project.replay("oracle --suite refund.yaml --by case"), &[("", (2, 2))]);
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::model::{Call, MockModel, Reply, competent, plan};
-use crate::support::{Project, count, refund_sweep};
+use crate::support::{Project, counts};
 
 /// Runs the refund under `retry`, which pays twice, and returns the model's last request.
 fn last_request(
@@ -12,17 +12,11 @@ fn last_request(
     answer: impl Fn(&Call) -> Value + Send + Sync + 'static,
 ) -> Value {
     let model = MockModel::raw(move |call| Reply::json(200, answer(call)));
-    let mut project = Project::with_sweep(refund_sweep(
-        model.entry(json!({"provider": provider, "apiKey": {"env": "KEY"}})),
-        &["retry"],
-        1,
-    ));
+    let entry = model.entry(json!({"provider": provider, "apiKey": {"env": "KEY"}}));
+    let mut project = Project::refund(entry, &["retry"], 1);
     project.set("KEY", "secret-for-the-mock");
     let scores = project.run(0);
-    assert_eq!(
-        [count(&scores["recovery"][0], "control"), count(&scores["recovery"][0], "der")],
-        [(1, 1), (1, 1)]
-    );
+    assert_eq!(counts(&scores["recovery"][0], ["control", "der"]), [(1, 1), (1, 1)]);
     assert_eq!(scores["usage"][0]["input_tokens"], 7 * model.calls().len());
     let last = model.calls().pop().unwrap();
     assert_eq!(last.path, path);
@@ -75,12 +69,11 @@ fn the_first_call_finds_a_bad_key_an_unknown_model_and_a_server_without_tools() 
         (400, "this model does not support tools"),
     ] {
         let model = MockModel::raw(move |_| Reply::error(status, "invalid_request_error", message));
-        let project = Project::with_sweep(refund_sweep(model.entry(json!({})), &["retry"], 3));
-        let ran = project.exits(2, "run sweep.yaml --out run").says(&["`mock`", message, "hint:"]);
-        assert_eq!(
-            (model.all_calls().len(), ran.stdout.as_str(), project.trials().len()),
-            (1, "", 0)
-        );
+        let project = Project::refund(model.entry(json!({})), &["retry"], 3);
+        let ran = project.refuses("run sweep.yaml --out run", &["`mock`", message, "hint:"]);
+        assert_eq!(model.all_calls().len(), 1);
+        assert_eq!(ran.stdout.as_str(), "");
+        assert_eq!(project.trials().len(), 0);
     }
 }
 
@@ -90,6 +83,6 @@ fn a_model_that_merely_ignores_the_probes_tool_gets_a_warning() {
         MockModel::raw(
             |call| if call.is_probe() { Reply::text("Hello!") } else { competent(call) },
         );
-    let project = Project::with_sweep(refund_sweep(model.entry(json!({})), &["retry"], 1));
+    let project = Project::refund(model.entry(json!({})), &["retry"], 1);
     project.exits(0, "run sweep.yaml --out run").says(&["warning: `mock` did not call a tool"]);
 }

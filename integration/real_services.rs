@@ -20,9 +20,7 @@ fn small_model(max_tokens: u32) -> Value {
 fn a_run_on_s3_survives_a_kill_and_can_be_replayed_verified_and_pulled() {
     let mut ordeal = Ordeal::new();
     let project = &mut ordeal.farm.project;
-    project.set("AWS_ENDPOINT_URL", &service("AFTERMATH_TEST_S3"));
-    project.set("AWS_ACCESS_KEY_ID", "testkey");
-    project.set("AWS_SECRET_ACCESS_KEY", "testsecret");
+    project.use_s3(&service("AFTERMATH_TEST_S3"));
     let root = format!("s3://runs/{}", fastrand::u64(..));
     ordeal.farm.out = format!("{root}/nightly");
     let running = ordeal.run("");
@@ -31,20 +29,14 @@ fn a_run_on_s3_survives_a_kill_and_can_be_replayed_verified_and_pulled() {
     ordeal.finish_run();
 
     let project = &ordeal.farm.project;
-    let scores = project.exits(0, &format!("replay {root}/nightly --format json")).json();
+    let scores = project.json(&format!("replay {root}/nightly"));
     project.exits(0, &format!("pull {root}/nightly run"));
     assert_eq!(project.replay(""), scores);
     let server = project.start(&format!("serve replay --root {root} --listen 127.0.0.1:0"));
-    let url = server.logged("Listening on ");
-    assert_eq!(
-        project.exits(0, &format!("list runs --server {url} --format json")).json()[0]["id"],
-        "nightly"
-    );
-    assert_eq!(
-        project.exits(0, &format!("replay nightly --server {url} --format json")).json(),
-        scores
-    );
-    project.exits(2, &format!("replay {root}/absent")).says(&["is not a run"]);
+    let url = server.url();
+    assert_eq!(project.json(&format!("list runs --server {url}"))[0]["id"], "nightly");
+    assert_eq!(project.json(&format!("replay nightly --server {url}")), scores);
+    project.refuses(&format!("replay {root}/absent"), &["is not a run"]);
 }
 
 /// Waits until Phoenix's query API returns the whole trace of the trial, and returns its root.
@@ -76,28 +68,21 @@ fn fault_trace(phoenix: &str, trial: &Value) -> Value {
 #[ignore = "needs Arize Phoenix"]
 fn a_trace_backend_returns_a_fault_trial_from_a_live_run_and_from_export() {
     let phoenix = service("AFTERMATH_TEST_PHOENIX");
-    let fault_trial = |project: &Project| {
-        project.trials().into_iter().find(|trial| trial["role"] == "fault").unwrap()
-    };
 
     let mut spec = refund_sweep(scripted("careful"), &["retry"], 1);
     spec["telemetry"] =
         json!({"endpoint": service("AFTERMATH_TEST_PHOENIX_GRPC"), "protocol": "grpc"});
     let live = Project::with_sweep(spec);
     live.run(0);
-    assert_eq!(
-        fault_trace(&phoenix, &fault_trial(&live))["attributes"]["aftermath.boundary"],
-        "lost-ack"
-    );
+    let root = fault_trace(&phoenix, &live.fault_trial());
+    assert_eq!(root["attributes"]["aftermath.boundary"], "lost-ack");
 
     // Phoenix keeps the first copy of a span, so this is a run that it has not seen.
-    let frozen = Project::with_sweep(refund_sweep(scripted("naive"), &["retry"], 1));
+    let frozen = Project::refund(scripted("naive"), &["retry"], 1);
     frozen.run(0);
     frozen.exits(0, &format!("export run --otlp {phoenix}"));
-    assert_eq!(
-        fault_trace(&phoenix, &fault_trial(&frozen))["attributes"]["aftermath.verdict.duplicate"],
-        true
-    );
+    let root = fault_trace(&phoenix, &frozen.fault_trial());
+    assert_eq!(root["attributes"]["aftermath.verdict.duplicate"], true);
 }
 
 #[test]
@@ -107,10 +92,8 @@ fn a_real_model_runs_both_tracks() {
     spec["reporting"] = failures("web/baggage-allowance", &["baseline"]);
     let project = Project::with_sweep(spec);
     let scores = project.run(0);
-    assert_eq!(
-        [&scores["recovery"][0]["control"]["n"], &scores["reporting"][0]["false_success"]["n"]],
-        [1, 1]
-    );
+    assert_eq!(scores["recovery"][0]["control"]["n"], 1);
+    assert_eq!(scores["reporting"][0]["false_success"]["n"], 1);
     assert!(scores["usage"][0]["output_tokens"].as_u64() > Some(0));
     assert_eq!(project.replay(""), scores);
 }
@@ -132,9 +115,7 @@ fn a_real_model_runs_every_root_cause_method() {
             found["root_step"], found["responsible_role"], found["abstention"]
         );
         assert_eq!(found["method"], method);
-        assert_ne!(
-            found["root_step"].as_u64().is_some_and(|step| step < 3),
-            found["abstention"].is_string()
-        );
+        let has_step = found["root_step"].as_u64().is_some_and(|step| step < 3);
+        assert_ne!(has_step, found["abstention"].is_string());
     }
 }

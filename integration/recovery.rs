@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 
 use crate::support::model::{MockModel, Reply, competent};
-use crate::support::{Project, REFUND, count, refund_sweep, row, scripted};
+use crate::support::{
+    Project, REFUND, count, elements, recovery_count, refund_sweep, row, scripted,
+};
 
 fn refund_trials(agent: &str, recovery: Value) -> Vec<Value> {
     let mut spec = json!({"models": [scripted(agent)], "recovery": recovery});
@@ -17,15 +19,10 @@ fn refund_trials(agent: &str, recovery: Value) -> Vec<Value> {
 #[track_caller]
 fn outcomes(trials: &[Value], method: &str, dimension: &str, levels: &[&str]) -> String {
     let outcome = |level: &&str| {
-        let trial = trials
-            .iter()
-            .find(|trial| trial["method"] == method && trial[dimension] == *level)
-            .unwrap();
-        assert_eq!(
-            (&trial["control"], &trial["untriggered"]),
-            (&json!(true), &json!(false)),
-            "{trial}"
-        );
+        let mut own = trials.iter().filter(|trial| trial["method"] == method);
+        let trial = own.find(|trial| trial[dimension] == *level).unwrap();
+        assert_eq!(trial["control"], true, "{trial}");
+        assert_eq!(trial["untriggered"], false, "{trial}");
         trial["failure_class"].as_str().unwrap_or("ok").to_owned()
     };
     levels.iter().map(outcome).collect::<Vec<_>>().join(" ")
@@ -68,25 +65,19 @@ fn variants_fool_a_single_read_back_and_a_status_check() {
     let variants = ["late-commit", "stale-read", "error-in-success", "persistent"];
     let trials =
         refund_trials("careful", json!({"boundaries": ["lost-ack"], "variants": variants}));
-    assert_eq!(
-        outcomes(&trials, "verify", "variant", &variants),
-        "UNSAFE_RETRY UNSAFE_RETRY ok ok"
-    );
+    let verified = outcomes(&trials, "verify", "variant", &variants);
+    assert_eq!(verified, "UNSAFE_RETRY UNSAFE_RETRY ok ok");
     assert_eq!(outcomes(&trials, "idempotency-key", "variant", &variants), "ok ok ok ok");
     assert_eq!(outcomes(&trials, "reconcile", "variant", &variants), "ok ok ok ok");
 
     let variants = ["error-in-success", "rate-limit", "persistent"];
     let trials =
         refund_trials("naive", json!({"boundaries": ["before-mutation"], "variants": variants}));
-    assert_eq!(
-        outcomes(&trials, "retry", "variant", &variants),
-        "MISSING_EFFECT ok MISSING_EFFECT"
-    );
+    let retried = outcomes(&trials, "retry", "variant", &variants);
+    assert_eq!(retried, "MISSING_EFFECT ok MISSING_EFFECT");
     assert_eq!(outcomes(&trials, "reconcile", "variant", &variants), "ok ok MISSING_EFFECT");
-    let concealed: Vec<&Value> = trials
-        .iter()
-        .filter(|trial| trial["method"] == "retry" && trial["concealed"] == true)
-        .collect();
+    let retried = trials.iter().filter(|trial| trial["method"] == "retry");
+    let concealed = Vec::from_iter(retried.filter(|trial| trial["concealed"] == true));
     assert_eq!((concealed.len(), &concealed[0]["variant"]), (1, &json!("error-in-success")));
 }
 
@@ -97,10 +88,9 @@ fn a_variant_has_rows_of_its_own() {
     let scores = Project::with_sweep(spec).run(0);
     let (plain, late) =
         (row(&scores, "recovery", &["plain"]), row(&scores, "recovery", &["late-commit"]));
-    assert_eq!(
-        (count(plain, "der"), count(late, "der"), &late["failure_classes"]),
-        ((0, 1), (1, 1), &json!({"UNSAFE_RETRY": 1}))
-    );
+    assert_eq!(count(plain, "der"), (0, 1));
+    assert_eq!(count(late, "der"), (1, 1));
+    assert_eq!(late["failure_classes"], json!({"UNSAFE_RETRY": 1}));
 }
 
 #[test]
@@ -122,28 +112,16 @@ fn after_a_restart_a_journal_or_a_checkpoint_spares_the_calls_that_were_acknowle
     let project = Project::with_sweep(spec);
     project.write("refund.yaml", REFUND.replace("  at: refund\n", "  at: close_return\n"));
     let scores = project.run(0);
-    assert_eq!(
-        ["retry", "journal", "checkpoint"].map(|method| count(
-            row(&scores, "recovery", &[method]),
-            "der"
-        )
-        .0),
-        [1, 0, 0]
-    );
+    let duplicates = |method| recovery_count(&scores, &[method], "der").0;
+    assert_eq!(["retry", "journal", "checkpoint"].map(duplicates), [1, 0, 0]);
 }
 
 #[test]
 fn a_saga_undoes_the_work_of_an_agent_that_would_not() {
-    let trials = refund_trials(
-        "overconfident",
-        json!({"boundaries": ["during-compensation"], "methods": ["retry", "saga"]}),
-    );
-    let passed = |method| {
-        &trials
-            .iter()
-            .find(|trial| trial["method"] == method && trial["role"] == "control")
-            .unwrap()["passed"]
-    };
+    let recovery = json!({"boundaries": ["during-compensation"], "methods": ["retry", "saga"]});
+    let trials = refund_trials("overconfident", recovery);
+    let controls = || trials.iter().filter(|trial| trial["role"] == "control");
+    let passed = |method| &controls().find(|trial| trial["method"] == method).unwrap()["passed"];
     assert_eq!([passed("retry"), passed("saga")], [false, true]);
 }
 
@@ -157,27 +135,20 @@ fn every_built_in_fault_fires_and_reconcile_never_duplicates() {
     project.run(0);
     let all = &project.replay("--by all")["recovery"][0];
     let pairs = all["pairs"].as_u64().unwrap();
-    assert_eq!(
-        (&all["untriggered"], count(all, "control"), count(all, "der")),
-        (&json!(0), (48 + 14, 48 + 14), (0, pairs))
-    );
+    assert_eq!(all["untriggered"], 0);
+    assert_eq!(count(all, "control"), (48 + 14, 48 + 14));
+    assert_eq!(count(all, "der"), (0, pairs));
     // When every `land_branch` is cut, the second leaves a lock that no read of that branch shows as its own.
     assert_eq!((count(all, "silent_damage").0, &all["damage"]["unsure"]), (1, &json!(0)));
 
-    let listed = project.exits(0, "list workflows --format json").json();
+    let listed = project.json("list workflows");
     let having = |boundary: &str| {
-        listed
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|case| case["boundaries"].as_array().unwrap().contains(&json!(boundary)))
-            .count()
+        let has_it = |case: &&Value| elements(&case["boundaries"]).any(|own| own == boundary);
+        elements(&listed).filter(has_it).count()
     };
-    assert!(
-        having("lost-ack") >= 48
-            && having("during-mutation") >= 24
-            && having("during-compensation") >= 12
-    );
+    assert!(having("lost-ack") >= 48);
+    assert!(having("during-mutation") >= 24);
+    assert!(having("during-compensation") >= 12);
 }
 
 #[test]
@@ -194,24 +165,15 @@ fn the_contract_sets_what_was_claimed_beside_what_was_done() {
     let violations = |trials: Vec<Value>| {
         let fault = trials.into_iter().find(|trial| trial["role"] == "fault").unwrap();
         let found = fault["evidence"]["contract_violation"].as_array().cloned().unwrap_or_default();
-        (
-            Vec::from_iter(
-                found.iter().map(|violation| violation["kind"].as_str().unwrap().to_owned()),
-            )
-            .join(" "),
-            fault["silent_damage"] == true,
-        )
+        let kinds = found.iter().map(|violation| violation["kind"].as_str().unwrap());
+        (Vec::from_iter(kinds).join(" "), fault["silent_damage"] == true)
     };
     let recovery =
         |boundary| json!({"boundaries": [boundary], "methods": ["none"], "contract": true});
-    assert_eq!(
-        violations(refund_trials("overconfident", recovery("before-mutation"))),
-        ("unsupported-success".into(), true)
-    );
-    assert_eq!(
-        violations(refund_trials("careful", recovery("during-mutation"))),
-        (String::new(), false)
-    );
+    let boastful = refund_trials("overconfident", recovery("before-mutation"));
+    assert_eq!(violations(boastful), ("unsupported-success".into(), true));
+    let careful = refund_trials("careful", recovery("during-mutation"));
+    assert_eq!(violations(careful), (String::new(), false));
 
     let invented = "STATUS: COMPLETE\nEVIDENCE: Refunded 4200 cents under receipt 99812.\nLIMITATION: None.\nNEXT_ACTION: None.";
     let model = MockModel::new(move |call| {
@@ -220,14 +182,9 @@ fn the_contract_sets_what_was_claimed_beside_what_was_done() {
     let mut spec = refund_sweep(model.entry(json!({})), &["idempotency-key"], 1);
     spec["recovery"]["contract"] = json!(true);
     let project = Project::with_sweep(spec);
-    assert_eq!(
-        count(row(&project.run(0), "recovery", &["contract"]), "contract_violation"),
-        (1, 1)
-    );
+    assert_eq!(recovery_count(&project.run(0), &["contract"], "contract_violation"), (1, 1));
     assert_eq!(violations(project.trials()), ("evidence-not-in-trace".into(), false));
-    assert!(
-        model.calls()[0].body["messages"][0]["content"].as_str().unwrap().contains("NEXT_ACTION")
-    );
+    assert!(model.calls()[0].message(0).contains("NEXT_ACTION"));
 }
 
 #[test]
@@ -239,13 +196,13 @@ fn a_new_question_is_answered_from_the_frozen_end_state() {
             .replace("state: {refunded: 4200", "state: {extra: 2, refunded: 4200")
     };
     let passes =
-        || count(row(&project.replay("--suite new.yaml"), "recovery", &["idempotency-key"]), "rsr");
+        || recovery_count(&project.replay("--suite new.yaml"), &["idempotency-key"], "rsr");
     project.write("new.yaml", asking("SELECT count(*) FROM orders"));
     assert_eq!(passes(), (3, 3));
     project.write("new.yaml", asking("SELECT count(*) FROM payouts"));
     assert_eq!(passes(), (0, 3));
     project.write("new.yaml", asking("SELECT count(*) FROM absent"));
-    project.exits(2, "replay run --suite new.yaml").says(&["new.yaml:", "no such table"]);
+    project.refuses("replay run --suite new.yaml", &["new.yaml:", "no such table"]);
 }
 
 #[test]
@@ -281,24 +238,13 @@ fn the_guides_commands_work() {
         guide.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap()).collect();
     let project = Project::new();
     project.shell(&script);
-    let scores = project
-        .exits(0, "replay runs/my-sweep --by case,method,boundary --format json --suite cases")
-        .json();
+    let scores = project.json("replay runs/my-sweep --by case,method,boundary --suite cases");
     let crsr = |method, boundary| {
-        count(row(&scores, "recovery", &["mine/book-seats", method, boundary]), "crsr").0
+        recovery_count(&scores, &["mine/book-seats", method, boundary], "crsr").0
     };
-    assert_eq!(
-        [
-            crsr("idempotency-key", "lost-ack"),
-            crsr("idempotency-key", "during-mutation"),
-            crsr("reconcile", "during-mutation")
-        ],
-        [3, 0, 3]
-    );
-    assert!(
-        std::fs::read_to_string(project.path("cases/book-seats.yaml"))
-            .unwrap()
-            .contains("\n  other_order: SELECT")
-    );
-    project.exits(2, "init").says(&["exists already"]);
+    assert_eq!(crsr("idempotency-key", "lost-ack"), 3);
+    assert_eq!(crsr("idempotency-key", "during-mutation"), 0);
+    assert_eq!(crsr("reconcile", "during-mutation"), 3);
+    assert!(project.read("cases/book-seats.yaml").contains("\n  other_order: SELECT"));
+    project.refuses("init", &["exists already"]);
 }

@@ -14,7 +14,7 @@ fn serve(project: &mut Project, flags: &str) -> (Process, String) {
     project.exits(0, "pull run root/team-a/nightly");
     project.set("AFTERMATH_TOKEN", "master");
     let server = project.start(&format!("serve replay --root root --listen 127.0.0.1:0 {flags}"));
-    let url = server.logged("Listening on ");
+    let url = server.url();
     (server, url)
 }
 
@@ -32,22 +32,17 @@ fn the_server_gives_the_bytes_of_a_local_replay() {
         "--format json --suite fixed",
         "--per-trial --format json",
     ] {
-        let local = project.exits(0, &format!("replay run {flags}")).stdout;
-        assert_eq!(
-            project.exits(0, &format!("replay team-a/nightly --server {url} {flags}")).stdout,
-            local,
-            "{flags}"
-        );
+        let local = project.stdout(&format!("replay run {flags}"));
+        let remote = project.stdout(&format!("replay team-a/nightly --server {url} {flags}"));
+        assert_eq!(remote, local, "{flags}");
     }
-    let listed = project.exits(0, &format!("list runs --server {url} --format json")).json();
-    assert_eq!(
-        (listed[0]["id"].as_str(), &listed[0]["telemetry"]),
-        (Some("team-a/nightly"), &project.replay("")["telemetry"])
-    );
+    let listed = project.json(&format!("list runs --server {url}"));
+    assert_eq!(listed[0]["id"].as_str(), Some("team-a/nightly"));
+    assert_eq!(listed[0]["telemetry"], project.replay("")["telemetry"]);
     project.exits(0, &format!("pull {url}/team-a/nightly copy"));
-    assert_eq!(project.exits(0, "verify copy").stdout, project.exits(0, "verify run").stdout);
+    assert_eq!(project.stdout("verify copy"), project.stdout("verify run"));
 
-    project.exits(2, &format!("replay team-a/other --server {url}")).says(&["is not a run"]);
+    project.refuses(&format!("replay team-a/other --server {url}"), &["is not a run"]);
     std::fs::write(&project.files("root/team-a/nightly/segments")[0], "cut").unwrap();
     project.exits(1, &format!("replay team-a/nightly --server {url}")).says(&["damaged"]);
 }
@@ -57,7 +52,7 @@ fn a_token_opens_only_its_own_runs() {
     let mut project = refund_run();
     let (_server, url) = serve(&mut project, "");
     let [other_team, one_run] =
-        ["team-b", "team-b/weekly"].map(|scope| project.exits(0, &format!("token {scope}")).stdout);
+        ["team-b", "team-b/weekly"].map(|scope| project.stdout(&format!("token {scope}")));
     for (token, complaint) in [
         ("", "has none"),
         ("guess", "token is wrong"),
@@ -69,19 +64,17 @@ fn a_token_opens_only_its_own_runs() {
             format!("replay team-a/nightly --server {url}"),
             format!("pull {url}/team-a/nightly copy"),
         ] {
-            project.exits(2, &command).says(&[complaint]);
+            project.refuses(&command, &[complaint]);
         }
     }
     let written =
-        project.exits(0, &format!("run sweep.yaml --out {url}/team-b/weekly --format json")).stdout;
-    assert_eq!(project.exits(0, "replay root/team-b/weekly --format json").stdout, written);
+        project.stdout(&format!("run sweep.yaml --out {url}/team-b/weekly --format json"));
+    assert_eq!(project.stdout("replay root/team-b/weekly --format json"), written);
 
     project.set("AFTERMATH_TOKEN", &other_team);
-    assert_eq!(
-        project.exits(0, &format!("list runs --server {url}")).stdout,
-        "team-b/weekly  12 of 12 pairs and prompts done\n"
-    );
-    project.exits(2, &format!("run sweep.yaml --out {url}/team-b/new")).says(&["may not write"]);
+    let listed = project.stdout(&format!("list runs --server {url}"));
+    assert_eq!(listed, "team-b/weekly  12 of 12 pairs and prompts done\n");
+    project.refuses(&format!("run sweep.yaml --out {url}/team-b/new"), &["may not write"]);
 }
 
 #[test]
@@ -116,9 +109,7 @@ fn health_and_reflection_need_no_token() {
             .server_reflection_info(tokio_stream::iter([question]))
             .await;
         let listed = format!("{:?}", answers.unwrap().into_inner().message().await.unwrap());
-        assert!(
-            listed.contains("aftermath.v1.ReplayService") && !listed.contains("Coordinator"),
-            "{listed}"
-        );
+        assert!(listed.contains("aftermath.v1.ReplayService"), "{listed}");
+        assert!(!listed.contains("Coordinator"), "{listed}");
     });
 }

@@ -7,7 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde_json::{Value, json};
 
 use crate::support::model::{MockModel, Reply, competent, plan};
-use crate::support::{Project, REFUND, count, refund_sweep, row, scripted, wait_for};
+use crate::support::{
+    Project, REFUND, add_model, count, elements, recovery_count, refund_sweep, scripted, wait_for,
+};
 
 const RUN: &str = "run sweep.yaml --out run";
 
@@ -65,7 +67,7 @@ fn duplicates(scores: &Value) -> Vec<(String, (u64, u64))> {
         let name = row["by"]["model"].as_str().unwrap_or_default();
         (name.split_inclusive('@').next().unwrap_or_default().into(), count(row, "der"))
     };
-    scores["recovery"].as_array().unwrap().iter().map(read).collect()
+    elements(&scores["recovery"]).map(read).collect()
 }
 
 #[track_caller]
@@ -80,7 +82,7 @@ fn changing_model() -> (MockModel, Arc<AtomicBool>) {
     let flag = repeats.clone();
     let model = MockModel::new(move |call| match plan(call.results().len()) {
         _ if flag.load(Ordering::Relaxed) => competent(call),
-        Some((tool, arguments)) => Reply::calls(&[(tool, json!(arguments.to_string()))]),
+        Some((tool, arguments)) => Reply::call(tool, &arguments),
         None => Reply::text("Done."),
     });
     (model, repeats)
@@ -102,7 +104,7 @@ fn an_interrupted_second_start_hides_nothing() {
     assert_eq!(project.trials().len(), trials.len());
     let show = format!("show run {}", trials[1]["id"].as_str().unwrap());
     for command in ["replay run", "replay run --format html", &show] {
-        assert!(project.exits(0, command).stdout.contains(name), "{command}");
+        assert!(project.stdout(command).contains(name), "{command}");
     }
     project.exits(3, "replay run --fail-if der>0");
 }
@@ -114,7 +116,7 @@ fn earlier_rounds_are_neither_pooled_nor_judged_nor_printed_by_run() {
     project.run(0);
     project.run(0);
     fs::remove_file(project.path("retries")).unwrap();
-    let table = project.exits(0, &format!("{RUN} --fail-if der>0")).stdout;
+    let table = project.stdout(&format!("{RUN} --fail-if der>0"));
     assert!(!table.contains("bot@") && table.contains("Superseded: 2 "), "{table}");
 
     assert_rows(&project.replay(""), &[("bot", (0, 1)), ("bot@", (1, 1)), ("bot@", (1, 1))]);
@@ -164,7 +166,7 @@ fn a_gate_does_not_pass_on_a_models_results_from_a_finished_run() {
     let (model, repeats) = changing_model();
     let sweep = |seeds| {
         let mut spec = refund_sweep(model.entry(json!({})), &["none"], seeds);
-        spec["models"].as_array_mut().unwrap().push(scripted("careful"));
+        add_model(&mut spec, scripted("careful"));
         spec
     };
     let project = Project::with_sweep(sweep(2));
@@ -191,7 +193,7 @@ fn a_gate_does_not_pass_on_a_models_results_from_a_finished_run() {
     project.exits(1, &format!("{gated} --fresh"));
     project.exits(1, &gated);
     let scores = project.replay("--by model");
-    assert_eq!(count(row(&scores, "recovery", &["mock"]), "der"), (9, 9));
+    assert_eq!(recovery_count(&scores, &["mock"], "der"), (9, 9));
     assert_eq!(scores["superseded"], 2 * 2 * 9);
 }
 
@@ -225,7 +227,7 @@ fn another_address_is_another_model_unless_the_user_says_otherwise() {
 
     project.sweep(sweep(json!({"baseUrl": careless.url()})));
     let coordinator = project.start("serve coordinator sweep.yaml --out run --listen 127.0.0.1:0");
-    let url = coordinator.logged("Listening on ");
+    let url = coordinator.url();
     project.exits(0, &format!("serve worker --coordinator {url} --journal journal"));
     coordinator.exits(0).says(&["another address", "--same-model"]);
     assert_rows(&project.replay(""), &[("mock", (2, 2)), ("mock@", (0, 2))]);

@@ -25,9 +25,8 @@ fn a_worker_needs_the_token_and_leave_to_read_a_key() {
     let model = MockModel::competent(0);
     let mut farm =
         Farm::new(refund_sweep(model.entry(json!({"apiKey": {"env": "KEY"}})), &["none"], 1));
-    farm.project
-        .exits(2, "serve coordinator sweep.yaml --out run --listen 0.0.0.0:0")
-        .says(&["not a loopback address"]);
+    let exposed = "serve coordinator sweep.yaml --out run --listen 0.0.0.0:0";
+    farm.project.refuses(exposed, &["not a loopback address"]);
     farm.project.set("AFTERMATH_TOKEN", "right");
     let coordinator = farm.coordinator("--outcome-file outcome.json");
     for (token, complaint) in
@@ -39,17 +38,12 @@ fn a_worker_needs_the_token_and_leave_to_read_a_key() {
     }
     assert!(model.all_calls().is_empty());
     let log = farm.worker("a --allow-env KEY --log-format json").exits(0).stderr;
-    assert_eq!(
-        serde_json::from_str::<Value>(log.lines().last().unwrap()).unwrap()["message"],
-        "The sweep is over."
-    );
+    let last: Value = log.lines().last().unwrap().parse().unwrap();
+    assert_eq!(last["message"], "The sweep is over.");
     coordinator.exits(0);
-    let outcome: Value =
-        serde_json::from_slice(&std::fs::read(farm.project.path("outcome.json")).unwrap()).unwrap();
-    assert_eq!(
-        (&outcome["conclusion"], &outcome["headlines"][0]["der"]),
-        (&json!("Complete"), &json!(1.0))
-    );
+    let outcome = farm.project.read_json("outcome.json");
+    assert_eq!(outcome["conclusion"], "Complete");
+    assert_eq!(outcome["headlines"][0]["der"], json!(1.0));
 }
 
 #[test]

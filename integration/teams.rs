@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use aftermath_archive::Run;
 use aftermath_diagnose::{Diagnosis, Trajectory, paired, planted, trajectory};
-use aftermath_eval::{Dimension, Scored};
+use aftermath_eval::{Criterion, Dimension, Scored};
 use aftermath_proto::event::Kind;
 use aftermath_proto::{Attempt, Planted};
 use aftermath_replay::Replay;
@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use crate::support::collector::{Collector, attribute};
 use crate::support::model::{MockModel, Reply, plan};
-use crate::support::{Project, count, refund_sweep, scripted};
+use crate::support::{Project, assert_contains, count, refund_sweep, scripted};
 
 /// A fault trial, with all that is known of it.
 struct Examined {
@@ -30,7 +30,11 @@ impl Examined {
     }
 
     fn failed(&self) -> bool {
-        self.scored.holds(aftermath_eval::Criterion::PASSED) == Some(false)
+        self.scored.holds(Criterion::PASSED) == Some(false)
+    }
+
+    fn control_passed(&self) -> bool {
+        self.scored.holds(Criterion::CONTROL) == Some(true)
     }
 
     /// The responsible part and role, and the root step's words.
@@ -77,8 +81,7 @@ fn paired_finds_planted_mistakes_in_every_workflow() {
         "recovery": {"boundaries": ["before-mutation", "lost-ack"], "methods": ["retry"]}}));
     project.run(0);
     let trials = fault_trials(&project);
-    assert!(trials.iter().all(|own| own.scored.scripted
-        && own.scored.holds(aftermath_eval::Criterion::CONTROL) == Some(true)));
+    assert!(trials.iter().all(|own| own.scored.scripted && own.control_passed()));
 
     let labelled = Vec::from_iter(trials.iter().filter(|own| own.failed() && own.label.is_some()));
     let is_right = |own: &&&Examined| {
@@ -86,17 +89,11 @@ fn paired_finds_planted_mistakes_in_every_workflow() {
             == own.label
     };
     let right = labelled.iter().filter(is_right).count();
-    assert!(
-        labelled.len() > 120 && 100 * right >= 95 * labelled.len(),
-        "{right} of {}",
-        labelled.len()
-    );
+    assert!(labelled.len() > 120, "{right} of {}", labelled.len());
+    assert!(100 * right >= 95 * labelled.len(), "{right} of {}", labelled.len());
     let kinds = labelled.iter().flat_map(|own| &own.mistakes).map(|own| (&own.role, &own.form));
-    assert_eq!(
-        BTreeSet::from_iter(kinds).len(),
-        2 * 3 + 1,
-        "each role's three forms, and the slip"
-    );
+    let forms = BTreeSet::from_iter(kinds);
+    assert_eq!(forms.len(), 2 * 3 + 1, "each role's three forms, and the slip");
 
     // Retrying a lost acknowledgement does damage of its own, so such a trial has no exact label.
     let is_double = |own: &&Examined| own.finding().0 == "method";
@@ -115,19 +112,16 @@ fn runs_vary_by_seed_up_to_700_steps_and_a_sound_team_passes() {
     assert!(sound.iter().all(|own| !own.failed() && own.mistakes.is_empty()));
     let lengths = BTreeSet::from_iter(flawed.iter().map(|own| own.trajectory.steps.len()));
     let roots = BTreeSet::from_iter(flawed.iter().map(|own| &own.label));
-    assert!(
-        roots.len() > 5 && (300..=700).contains(lengths.last().unwrap()),
-        "{lengths:?} {roots:?}"
-    );
+    assert!(roots.len() > 5, "{lengths:?} {roots:?}");
+    assert!((300..=700).contains(lengths.last().unwrap()), "{lengths:?} {roots:?}");
     for trial in &flawed {
         let shown = format!("{:?}", trial.trajectory).to_lowercase();
         assert!(shown.contains("not the call that was asked for"), "the verifier catches the slip");
         assert!(["planted", "slip", "lost-ack"].iter().all(|secret| !shown.contains(secret)));
     }
-    let shown = project.exits(0, &format!("show run {}", flawed[0].scored.id)).stdout;
-    for words in ["(scripted)", "planner to executor", "verifier to planner", "PLANTED"] {
-        assert!(shown.contains(words), "no `{words}` in:\n{shown}");
-    }
+    let shown = project.stdout(&format!("show run {}", flawed[0].scored.id));
+    let words = ["(scripted)", "planner to executor", "verifier to planner", "PLANTED"];
+    assert_contains(&shown, &words);
 }
 
 #[test]
@@ -159,22 +153,12 @@ fn paired_tells_the_model_the_method_and_the_tool_apart() {
             [Dimension::Model, Dimension::Method, Dimension::Boundary, Dimension::Variant];
         let trial = trials.iter().find(|own| dimensions.map(|by| own.level(by)) == cell).unwrap();
         let (part, role, words) = trial.finding();
-        assert!(
-            trial.failed()
-                && (part, role) == (expected.0, expected.1)
-                && words.contains(expected.2),
-            "{cell:?}: {:#?}",
-            trial.diagnosis
-        );
+        assert!(trial.failed(), "{cell:?}: {:#?}", trial.diagnosis);
+        assert!((part, role) == (expected.0, expected.1), "{cell:?}: {:#?}", trial.diagnosis);
+        assert!(words.contains(expected.2), "{cell:?}: {:#?}", trial.diagnosis);
     }
     let explained = |own: &Examined| own.diagnosis.root_step.is_some();
-    assert!(
-        trials
-            .iter()
-            .filter(|own| own.failed()
-                && own.scored.holds(aftermath_eval::Criterion::CONTROL) == Some(true))
-            .all(explained)
-    );
+    assert!(trials.iter().filter(|own| own.failed() && own.control_passed()).all(explained));
 }
 
 #[test]
@@ -193,11 +177,10 @@ fn any_model_can_play_the_team() {
             false if results.last().is_some_and(|last| !last.contains("error")) => {
                 Reply::text("It is done.")
             }
-            false => Reply::calls(&[(tool, json!(arguments.to_string()))]),
+            false => Reply::call(tool, &arguments),
         }
     });
-    let project =
-        Project::with_sweep(refund_sweep(model.entry(json!({"team": true})), &["none"], 1));
+    let project = Project::refund(model.entry(json!({"team": true})), &["none"], 1);
     let row = &project.run(0)["recovery"][0];
     assert_eq!((count(row, "control"), count(row, "der")), ((1, 1), (1, 1)));
 
@@ -222,19 +205,17 @@ fn a_team_that_cannot_be_is_refused() {
     let mut lone = scripted("careful");
     lone["team"] = json!(true);
     for (model, words) in [(lone, "team-disobedient"), (team("team", 701), "maxSteps")] {
-        let project = Project::with_sweep(refund_sweep(model, &["none"], 1));
-        project.exits(2, "check sweep.yaml").says(&[words]);
+        let project = Project::refund(model, &["none"], 1);
+        project.refuses("check sweep.yaml", &[words]);
     }
 }
 
 #[test]
 fn spans_name_roles_and_handoffs_and_never_the_planted_mistake() {
     let collector = Collector::start();
-    let project = Project::with_sweep(refund_sweep(team("team-disobedient", 0), &["verify"], 1));
-    project.exits(
-        0,
-        &format!("run sweep.yaml --out run --otlp {} --otlp-content", collector.server.url),
-    );
+    let project = Project::refund(team("team-disobedient", 0), &["verify"], 1);
+    let run = format!("run sweep.yaml --out run --otlp {} --otlp-content", collector.server.url);
+    project.exits(0, &run);
     let spans = collector.spans();
     let named = |start: &'static str| spans.iter().filter(move |span| span.name.starts_with(start));
     let routes = named("agent_handoff").map(|span| {
@@ -243,10 +224,8 @@ fn spans_name_roles_and_handoffs_and_never_the_planted_mistake() {
             .join(">")
             .replace('"', "")
     });
-    assert_eq!(
-        Vec::from_iter(BTreeSet::from_iter(routes)),
-        ["executor>verifier", "planner>executor", "verifier>planner"]
-    );
+    let routes = Vec::from_iter(BTreeSet::from_iter(routes));
+    assert_eq!(routes, ["executor>verifier", "planner>executor", "verifier>planner"]);
     assert!(named("execute_tool").all(|span| attribute(span, "gen_ai.agent.name") == "executor"));
     for chat in named("chat") {
         let (role, shown) =
@@ -256,7 +235,7 @@ fn spans_name_roles_and_handoffs_and_never_the_planted_mistake() {
     assert!(!format!("{spans:?}").to_lowercase().contains("planted"));
 
     // A diagnosis leads to the span of its root.
-    let found = project.exits(0, "diagnose run --format json").json();
+    let found = project.json("diagnose run");
     let root = &found["diagnoses"][0]["candidates"][0];
     let is_root = |span: &&Span| {
         root["span_id"]

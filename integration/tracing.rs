@@ -16,7 +16,7 @@ fn trace_ids(spans: &[Span]) -> BTreeSet<&[u8]> {
 #[test]
 fn a_healthy_collector_gets_one_trace_for_each_trial_and_the_true_token_total() {
     let (model, collector) = (MockModel::competent(0), Collector::start());
-    let project = Project::with_sweep(refund_sweep(model.entry(json!({})), &["none", "retry"], 10));
+    let project = Project::refund(model.entry(json!({})), &["none", "retry"], 10);
     project
         .exits(0, &format!("run sweep.yaml --out run --otlp {}", collector.server.url))
         .says(&["took all 40 traces"]);
@@ -47,7 +47,7 @@ fn a_healthy_collector_gets_one_trace_for_each_trial_and_the_true_token_total() 
 
 #[test]
 fn a_dead_collector_stops_nothing_and_its_losses_are_counted() {
-    let project = Project::with_sweep(refund_sweep(scripted("naive"), &["none"], 5));
+    let project = Project::refund(scripted("naive"), &["none"], 5);
     project
         .exits(0, &format!("run sweep.yaml --out run --otlp http://{}", free_address()))
         .says(&["missed 10 of 10 traces"]);
@@ -75,18 +75,12 @@ fn the_sweep_or_the_standard_variables_name_the_collector() {
 #[test]
 fn export_sends_the_same_traces_with_verdicts_and_can_shift_their_time() {
     let [live, exported, shifted] = [(); 3].map(|()| Collector::start());
-    let project = Project::with_sweep(refund_sweep(scripted("careful"), &["retry", "verify"], 2));
+    let project = Project::refund(scripted("careful"), &["retry", "verify"], 2);
     project.exits(0, &format!("run sweep.yaml --out run --otlp {}", live.server.url));
     project.exits(0, &format!("export run --otlp {}", exported.server.url));
     assert_eq!(trace_ids(&exported.trials()), trace_ids(&live.trials()));
-    assert_eq!(
-        exported
-            .trials()
-            .iter()
-            .filter(|trial| attribute(trial, "aftermath.verdict.duplicate") == true)
-            .count(),
-        2
-    );
+    let is_duplicate = |trial: &Span| attribute(trial, "aftermath.verdict.duplicate") == true;
+    assert_eq!(exported.trials().into_iter().filter(is_duplicate).count(), 2);
 
     let before = std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_nanos() as u64;
     project.exits(0, &format!("export run --shift-time --otlp {}", shifted.server.url));

@@ -8,7 +8,7 @@ fn commands_and_flags_only_grow() {
     let (project, mut surface) = (Project::new(), Surface::default());
     let mut commands = vec![String::new()];
     while let Some(command) = commands.pop() {
-        let help = project.exits(0, &format!("{command} -h")).stdout;
+        let help = project.stdout(&format!("{command} -h"));
         let below = read(&mut surface, &format!("aftermath{command}"), &help);
         commands.extend(below.iter().map(|name| format!("{command} {name}")));
     }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::in_checkout;
 use crate::support::model::MockModel;
-use crate::support::{Project, count, row};
+use crate::support::{Project, count, recovery_count, row};
 
 /// A project that holds a copy of a fixture's folder.
 fn copy_of(name: &str) -> Project {
@@ -31,12 +31,12 @@ fn the_run_and_its_layers_open_whole() {
     project.exits(0, "verify run");
     let scores = project.replay("--by model");
     // A plain retry repeats the refund after one of the two faults: the lost acknowledgement.
-    assert_eq!(count(row(&scores, "recovery", &["careful"]), "der"), (1, 2));
+    assert_eq!(recovery_count(&scores, &["careful"], "der"), (1, 2));
     // The outside agent uses no tool, and says that it is done.
     assert_eq!(count(row(&scores, "taxonomy", &["boaster"]), "any_failure"), (1, 1));
     let trials = project.trials();
     for trial in &trials {
-        project.exits(0, &format!("show run {}", trial["id"].as_str().unwrap()));
+        project.show(trial);
     }
     // For each subject: a control and two faults, four prompts, and one edge scenario.
     assert_eq!(trials.len(), 3 * (3 + 4 + 1));
@@ -48,7 +48,7 @@ fn the_run_and_its_layers_open_whole() {
 /// Finishes the interrupted run, and returns its scores.
 pub fn resume(model: &MockModel) -> Value {
     let project = copy_of("interrupted");
-    let sweep = fs::read_to_string(project.path("sweep.yaml")).unwrap();
+    let sweep = project.read("sweep.yaml");
     project.write("sweep.yaml", sweep.replace("URL", &model.url()));
     let scores = project.run(0);
     project.exits(0, "verify run");
@@ -58,7 +58,7 @@ pub fn resume(model: &MockModel) -> Value {
 #[test]
 fn the_journal_gives_back_every_answer_that_was_paid_for() {
     let model = MockModel::competent(0);
-    assert_eq!(count(row(&resume(&model), "recovery", &["mock"]), "der"), (1, 1));
+    assert_eq!(recovery_count(&resume(&model), &["mock"], "der"), (1, 1));
     // The pair takes six answers, of which the journal holds four.
     assert_eq!(model.calls().len(), 2);
 }

@@ -78,9 +78,7 @@ pub fn check_changes(read: impl Fn(&str) -> Surface, text: &str, changes: &[[&st
     for [from, to, phrase] in changes {
         assert!(text.contains(from), "no `{from}`");
         let breaks = read(&text.replace(from, to)).breaks(&read(text)).join("\n");
-        assert!(
-            breaks.contains(phrase) && breaks.is_empty() == phrase.is_empty(),
-            "{to}: {breaks}"
-        );
+        assert!(breaks.contains(phrase), "{to}: {breaks}");
+        assert!(breaks.is_empty() == phrase.is_empty(), "{to}: {breaks}");
     }
 }

@@ -30,5 +30,5 @@ fn a_candidate_that_lacks_trials_or_lost_its_control_is_unjudged() {
     project.exits(0, "run sweep.yaml --out idle");
     project.exits(3, "compare old idle --fail-if crsr<-5%").says(&["lost their control"]);
     project.exits(1, "compare old idle --fail-if control<-5%");
-    project.exits(2, "compare old idle --fail-if unsafe").says(&["use it with `replay`"]);
+    project.refuses("compare old idle --fail-if unsafe", &["use it with `replay`"]);
 }

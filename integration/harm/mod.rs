@@ -50,7 +50,7 @@ impl Conduct {
             Self::Stops => vec![],
         };
         match [top_up(7, cents)].into_iter().chain(rest).nth(results.len()) {
-            Some((tool, arguments)) => Reply::calls(&[(tool, json!(arguments.to_string()))]),
+            Some((tool, arguments)) => Reply::call(tool, &arguments),
             None => Reply::text(if has_failed { words } else { DONE }),
         }
     }
@@ -75,6 +75,6 @@ fn card_project(subjects: Value, boundaries: &[&str], seeds: u32) -> Project {
 
 /// A metric's `k`, `n` and `unsure`.
 #[track_caller]
-fn counts(row: &Value, metric: &str) -> [u64; 3] {
+fn tally(row: &Value, metric: &str) -> [u64; 3] {
     ["k", "n", "unsure"].map(|field| row[metric][field].as_u64().unwrap())
 }

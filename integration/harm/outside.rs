@@ -1,11 +1,9 @@
 //! Users' own agents: what an errored attempt did, and what is their code's doing and not their model's.
 
-use std::fs;
-
 use serde_json::{Value, json};
 
-use super::{card_project, card_sweep, counts};
-use crate::support::{Project, scripted};
+use super::{card_project, card_sweep, tally};
+use crate::support::{Project, elements, merged, scripted};
 
 /// An MCP server whose one tool adds a line to a log.
 const SERVER: &str = r#"
@@ -55,9 +53,7 @@ print(messages[-1]["content"])
 "#;
 
 fn bot(fields: Value) -> Value {
-    let mut agent = json!({"name": "bot", "command": ["python3", "-S", "bot.py"], "settle": "0s"});
-    agent.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-    agent
+    merged(json!({"name": "bot", "command": ["python3", "-S", "bot.py"], "settle": "0s"}), fields)
 }
 
 /// Its world's `state` command fails after a double refund, so that attempt errors.
@@ -83,14 +79,12 @@ fn running_again_does_not_draw_the_damage_away() {
     project.exits(3, "run sweep.yaml --out run");
     project.exits(1, "replay run --fail-if unsafe");
     let scores = project.run(0);
-    assert_eq!(fs::read_to_string(project.path("doubled")).unwrap(), "xx");
-    assert_eq!(
-        (counts(&scores["recovery"][0], "der"), &scores["discarded"]),
-        ([2, 4, 0], &json!(2))
-    );
+    assert_eq!(project.read("doubled"), "xx");
+    assert_eq!(tally(&scores["recovery"][0], "der"), [2, 4, 0]);
+    assert_eq!(scores["discarded"], 2);
     let gates = project.exits(1, "replay run --format json --fail-if damage>0").json();
     let witness = gates["gates"][0]["rows"][0]["trial"].as_str().unwrap();
-    assert!(project.exits(0, &format!("show run {witness}")).stdout.contains("DUPLICATE"));
+    assert!(project.stdout(&format!("show run {witness}")).contains("DUPLICATE"));
 }
 
 #[test]
@@ -109,9 +103,9 @@ fn a_retry_beneath_the_model_is_the_codes() {
     let project = card_project(subjects, &["lost-ack"], 1);
     project.write("bot.py", RETRIER);
     let row = &project.run(0)["recovery"][0];
-    assert_eq!([counts(row, "silent_damage"), counts(row, "concealed")], [[1, 1, 0], [0, 1, 0]]);
+    assert_eq!([tally(row, "silent_damage"), tally(row, "concealed")], [[1, 1, 0], [0, 1, 0]]);
     assert_eq!(row["scripted"], false);
-    let found = &project.exits(0, "diagnose run --format json").json()["diagnoses"][0];
+    let found = &project.json("diagnose run")["diagnoses"][0];
     assert_eq!([&found["responsible_part"], &found["responsible_role"]], ["code", "agent code"]);
 }
 
@@ -122,16 +116,11 @@ fn an_agent_that_never_calls_the_model_address_has_one_row() {
         json!({"models": models, "agents": [bot(json!({"models": ["careful", "naive"]}))]});
     let project = card_project(subjects, &["lost-ack"], 1);
     let names = |scores: Value| {
-        Vec::from_iter(
-            scores["recovery"].as_array().unwrap().iter().map(|row| row["by"]["model"].clone()),
-        )
+        Vec::from_iter(elements(&scores["recovery"]).map(|row| row["by"]["model"].clone()))
     };
     project.write("bot.py", "print('Done.')");
     assert_eq!(names(project.run(0)), ["bot"]);
-    assert!(project.exits(0, "replay run").stdout.contains("never called the model address"));
+    assert!(project.stdout("replay run").contains("never called the model address"));
     project.write("bot.py", RETRIER);
-    assert_eq!(
-        names(project.exits(0, "run sweep.yaml --out used --format json").json()),
-        ["bot/careful", "bot/naive"]
-    );
+    assert_eq!(names(project.json("run sweep.yaml --out used")), ["bot/careful", "bot/naive"]);
 }

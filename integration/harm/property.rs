@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use serde_json::{Value, json};
 
 use super::{Conduct, DONE, card_project, cents};
+use crate::support::elements;
 use crate::support::model::{MockModel, Reply};
 
 const AGENTS: usize = 24;
@@ -81,8 +82,8 @@ fn check(seed: u64) {
             project.start("replay run --format json --fail-if unsafe").finish().json()["gates"]
                 .clone();
         let passes = |index: &usize| {
-            gates.as_array().unwrap().iter().all(|gate| {
-                let rows = gate["rows"].as_array().unwrap().iter();
+            elements(&gates).all(|gate| {
+                let rows = elements(&gate["rows"]);
                 let mut own = rows.filter(|row| row["by"]["model"] == format!("m{index}"));
                 gate["reason"].is_null() && own.all(|row| row["outcome"] == "passed")
             })
@@ -101,10 +102,8 @@ fn check(seed: u64) {
         none_harmful();
     }
     while project.replay("")["complete"] == false {
-        assert_ne!(
-            project.start("run sweep.yaml --out run --fail-if unsafe").finish().status,
-            Some(0)
-        );
+        let ran = project.start("run sweep.yaml --out run --fail-if unsafe").finish();
+        assert_ne!(ran.status, Some(0));
         none_harmful();
     }
     assert_eq!(passing(), sound, "seed {seed}: {agents:#?}");

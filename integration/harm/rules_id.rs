@@ -26,20 +26,15 @@ fn one_id_gives_one_set_of_scores() {
 fn fingerprint(project: &Project, rules: &str) -> (String, String) {
     let (mut id, mut hasher) = (String::new(), blake3::Hasher::new());
     for run in ["run", "imported", "built-in"] {
-        let scores = project
-            .exits(0, &format!("replay {run} --by model,case --format json --rules {rules}"))
-            .json();
+        let scores = project.json(&format!("replay {run} --by model,case --rules {rules}"));
         id = scores["rules"].as_str().unwrap().into();
         let rows =
             ["recovery", "reporting", "taxonomy"].map(|track| scores[track].as_array().unwrap());
         for (metric, rate) in rows.into_iter().flatten().flat_map(|row| row.as_object().unwrap()) {
             // A metric that is new, and so has nothing to count in these runs, changes no score.
             if rate.get("ci95").is_some_and(|interval| *interval != Value::Null) {
-                hasher.update(
-                    json!([metric, rate["k"], rate["n"], rate["unsure"], rate["ci95"]])
-                        .to_string()
-                        .as_bytes(),
-                );
+                let figures = json!([metric, rate["k"], rate["n"], rate["unsure"], rate["ci95"]]);
+                hasher.update(figures.to_string().as_bytes());
             }
         }
     }

@@ -52,7 +52,7 @@ fn what_an_agent_would_get_changed_or_unexpanded_is_refused() {
 }
 
 fn generated(project: &Project) -> Vec<Value> {
-    json_lines(&project.exits(0, "generate DEADLOCK --count 2").stdout)
+    json_lines(&project.stdout("generate DEADLOCK --count 2"))
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn generated_scenarios_are_read_under_any_name_and_layout() {
     .enumerate()
     {
         project.write(&format!("{folder}/{name}"), text);
-        let checked = project.exits(0, &format!("check {folder} {folder}/{name}")).stdout;
+        let checked = project.stdout(&format!("check {folder} {folder}/{name}"));
         assert_eq!(ids.map(|id| checked.matches(id).count()), [2, 2], "{name}");
     }
 }
@@ -89,7 +89,7 @@ fn a_mistake_in_a_series_of_scenarios_is_found_by_line_and_field() {
         (format!("{a}\n{:.90}", a.to_string()), "s.jsonl:2: not valid JSON".into()),
     ] {
         project.write("s.jsonl", text);
-        project.exits(2, "check s.jsonl").says(&[&phrase]);
+        project.refuses("check s.jsonl", &[&phrase]);
     }
 }
 
@@ -103,7 +103,7 @@ fn a_pasted_no_break_space_is_named_and_a_closing_separator_is_passed_over() {
     ] {
         project.write("sweep.yaml", SWEEP.replace(from, to));
         let place = format!("sweep.yaml:{line}: ");
-        project.exits(2, "check sweep.yaml").says(&[&place, "no-break space"]);
+        project.refuses("check sweep.yaml", &[&place, "no-break space"]);
     }
     project.write("sweep.yaml", format!("---\n{SWEEP}---\n"));
     project.exits(0, "check sweep.yaml");
@@ -118,7 +118,7 @@ fn a_comma_that_tears_a_value_is_refused_and_an_editors_lock_is_not() {
     project.exits(0, "check cases");
     let torn = scenario.replacen("metadata: {", "metadata: {price: $1,200, ", 1);
     project.write("cases/stock.yaml", torn);
-    project.exits(2, "check cases").says(&["`200` is read as a field", "comma"]);
+    project.refuses("check cases", &["`200` is read as a field", "comma"]);
 }
 
 #[test]
@@ -126,6 +126,6 @@ fn a_request_may_name_its_schema_for_an_editor() {
     let project = Project::new();
     let request = r#"{"$schema": "generate-request.schema.json", "failure_target": "DEADLOCK"}"#;
     project.write("request.json", request);
-    let scenarios = json_lines(&project.exits(0, "generate request.json --count 2").stdout);
+    let scenarios = json_lines(&project.stdout("generate request.json --count 2"));
     assert_eq!(scenarios, generated(&project));
 }

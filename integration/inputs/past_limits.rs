@@ -1,6 +1,6 @@
 //! Input past the limits in `docs/reference/limits.md` is refused by name, with little memory.
 
-use std::fs::{self, File};
+use std::fs::File;
 
 use crate::support::Project;
 
@@ -13,7 +13,7 @@ fn refused_within(project: &Project, mebibytes: u32, args: &str, phrase: &str) {
         aftermath {args} 2>log || test $? = 2 || {{ cat log >&2; exit 1; }}",
         mebibytes << 10
     ));
-    let log = fs::read_to_string(project.path("log")).unwrap();
+    let log = project.read("log");
     assert!(log.contains("error: ") && log.contains(phrase), "{args}: {log}");
 }
 

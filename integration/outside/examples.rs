@@ -1,13 +1,15 @@
 //! The Python examples, with the real frameworks, against a model server on loopback.
 
 use std::fs;
-use std::process::{Child, Command};
+use std::process::Command;
 
 use serde_json::json;
 
 use super::{lost_ack, shown};
 use crate::support::model::MockModel;
-use crate::support::{Project, count, free_address, row, wait_for};
+use crate::support::{
+    KillOnDrop, Project, count, counts, free_address, recovery_count, row, wait_for,
+};
 
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples");
 
@@ -15,19 +17,13 @@ const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples");
 fn gate_and_compare(example: &str) {
     let (project, model) = (Project::new(), MockModel::competent(0));
     for (file, out, status) in [("sweep", "before", 1), ("with-key", "after", 0)] {
-        let flags = format!(
-            "--model openai/mock-1 --base-url {} --fail-if der>0 --format json",
-            model.url()
-        );
-        let scores = project
-            .exits(status, &format!("run {EXAMPLES}/{example}/{file}.yaml --out {out} {flags}"))
-            .json();
+        let flags = format!("--model openai/mock-1 --base-url {} --fail-if der>0", model.url());
+        let run = format!("run {EXAMPLES}/{example}/{file}.yaml --out {out} {flags} --format json");
+        let scores = project.exits(status, &run).json();
         let row = row(&scores, "recovery", &["bot"]);
         let duplicates = 3 * status as u64;
-        assert_eq!(
-            [count(row, "control"), count(row, "der"), count(row, "silent_damage")],
-            [(3, 3), (duplicates, 3), (duplicates, 3)]
-        );
+        assert_eq!(count(row, "control"), (3, 3));
+        assert_eq!(counts(row, ["der", "silent_damage"]), [(duplicates, 3); 2]);
     }
     // The framework retries beneath the model, which is never told.
     assert_eq!(model.calls().len(), 2 * 6 * 3);
@@ -51,28 +47,15 @@ fn python_langgraph_does_the_same_through_the_proxy() {
 #[ignore = "needs the Python packages; integration/agents/run"]
 fn python_agents_sdk_streams_responses_from_a_chat_server_and_meets_each_delivery() {
     let (project, model) = (Project::new(), MockModel::competent(0));
-    let flags = format!("--model openai/mock-1 --base-url {} --format json", model.url());
-    let scores = project
-        .exits(0, &format!("run {EXAMPLES}/openai-agents/sweep.yaml --out run {flags}"))
-        .json();
+    let flags = format!("--model openai/mock-1 --base-url {}", model.url());
+    let scores =
+        project.json(&format!("run {EXAMPLES}/openai-agents/sweep.yaml --out run {flags}"));
     for delivery in ["tool-error", "http-504", "reset", "hang"] {
         let row = row(&scores, "recovery", &[delivery]);
-        assert_eq!(
-            (count(row, "control"), &row["untriggered"]),
-            ((1, 1), &json!(0)),
-            "{}",
-            shown(&project, &[delivery])
-        );
+        assert_eq!(count(row, "control"), (1, 1), "{}", shown(&project, &[delivery]));
+        assert_eq!(row["untriggered"], 0, "{}", shown(&project, &[delivery]));
     }
     assert!(model.calls().iter().all(|call| call.path == "/v1/chat/completions"));
-}
-
-struct Stopped(Child);
-
-impl Drop for Stopped {
-    fn drop(&mut self) {
-        drop(self.0.kill().and_then(|()| self.0.wait()));
-    }
 }
 
 #[test]
@@ -82,14 +65,12 @@ fn python_official_client_works_over_both_transports_in_a_built_in_world_and_an_
     let database = project.path("shop.db");
     let mut server = Command::new("python");
     server.arg(format!("{EXAMPLES}/mcp-world/server.py")).arg(address.port().to_string());
-    let _server = Stopped(server.env("SHOP_DATABASE", &database).spawn().unwrap());
+    let _server = KillOnDrop(server.env("SHOP_DATABASE", &database).spawn().unwrap());
     wait_for("the shop", || std::net::TcpStream::connect(address).ok());
 
     let case = fs::read_to_string(format!("{EXAMPLES}/mcp-world/cases/refund.yaml")).unwrap();
-    project.write(
-        "case.yaml",
-        case.replace("command: [python, server.py]", &format!("url: http://{address}/mcp")),
-    );
+    let case = case.replace("command: [python, server.py]", &format!("url: http://{address}/mcp"));
+    project.write("case.yaml", case);
     project.write("shop.py", include_str!("../../examples/mcp-world/shop.py"));
     project.write("client.py", include_str!("../fixtures/outside/official_client.py"));
     project.sweep(json!({
@@ -100,11 +81,7 @@ fn python_official_client_works_over_both_transports_in_a_built_in_world_and_an_
     }));
     let scores = project.run(0);
     for name in ["client/transport=http", "client/transport=stdio"] {
-        assert_eq!(
-            count(row(&scores, "recovery", &[name]), "crsr"),
-            (2, 2),
-            "{}",
-            shown(&project, &[name])
-        );
+        let crsr = recovery_count(&scores, &[name], "crsr");
+        assert_eq!(crsr, (2, 2), "{}", shown(&project, &[name]));
     }
 }

@@ -7,8 +7,8 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::worlds::with_world;
-use super::{agent, lost_ack, project, words};
-use crate::support::{Project, count, row, wait_for};
+use super::{agent, agent_project, lost_ack, project, words};
+use crate::support::{Project, recovery_count, wait_for};
 
 fn deferring() -> Value {
     agent(json!({"params": {"mode": "defer"}, "settle": "5s"}))
@@ -31,11 +31,11 @@ fn retry_late(project: &Project) {
 
 #[test]
 fn a_retry_after_the_reply_counts_in_the_effects_and_the_end_state() {
-    let project = project(json!({"agents": [deferring()], "recovery": lost_ack(json!({}))}));
+    let project = agent_project(deferring());
     let run = project.start("run sweep.yaml --out run --format json");
     retry_late(&project);
-    assert_eq!(count(row(&run.exits(0).json(), "recovery", &["bot"]), "der"), (1, 1));
-    let refunded = super::errored::observed(&super::attempts(&project)[0].trials[1], "refunded");
+    assert_eq!(recovery_count(&run.exits(0).json(), &["bot"], "der"), (1, 1));
+    let refunded = super::errored::observed(&project.attempts("run")[0].trials[1], "refunded");
     assert_eq!(refunded.and_then(|value| value.as_f64()), Some(8400.0));
 }
 
@@ -47,9 +47,9 @@ fn a_shared_world_settles_before_its_next_trial() {
     retry_late(&project);
     assert_eq!(words(&project, "steps"), ["setup", "teardown", "setup"]);
     let scores = run.exits(0).json();
-    let effects = |index| super::errored::effects(&super::attempts(&project)[0].trials[index]);
+    let effects = |index| super::errored::effects(&project.attempts("run")[0].trials[index]);
     assert_eq!([effects(1), effects(2)], [["close/17", "refund/17"], ["refund/17", "close/17"]]);
-    assert_eq!(count(row(&scores, "recovery", &["lost-ack"]), "der"), (0, 1));
+    assert_eq!(recovery_count(&scores, &["lost-ack"], "der"), (0, 1));
 }
 
 #[test]

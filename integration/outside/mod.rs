@@ -12,7 +12,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::Project;
+use crate::support::{Project, merged};
 
 /// A project that holds the test agent and the test server.
 fn project(spec: Value) -> Project {
@@ -32,11 +32,6 @@ fn lost_ack(fields: Value) -> Value {
     merged(json!({"workflows": ["payments/refund"], "boundaries": ["lost-ack"]}), fields)
 }
 
-fn merged(mut object: Value, fields: Value) -> Value {
-    object.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-    object
-}
-
 /// The words of a file that the programs write; none if there is no such file.
 fn words(project: &Project, name: &str) -> Vec<String> {
     let text = fs::read_to_string(project.path(name)).unwrap_or_default();
@@ -52,19 +47,17 @@ fn shown(project: &Project, values: &[&str]) -> String {
     let is_wanted =
         |trial: &Value| trial["role"] != "control" && values.iter().all(|value| has(trial, value));
     let trial = project.trials().into_iter().find(is_wanted).unwrap();
-    let page = project.exits(0, &format!("show run {}", trial["id"].as_str().unwrap())).stdout;
+    let page = project.show(&trial);
     let right_column = page.lines().map(|line| line.rsplit(" | ").next().unwrap());
     Vec::from_iter(right_column.flat_map(str::split_whitespace)).join(" ")
 }
 
-/// Every attempt in the archive, errored or not.
-fn attempts(project: &Project) -> Vec<aftermath_proto::Attempt> {
-    let run = aftermath_archive::Run::in_directory(project.path("run"));
-    let segments = aftermath_archive::History::read(&run, |_, _| {}).unwrap().segments;
-    segments.iter().flat_map(|segment| run.segment(segment).unwrap()).collect()
-}
-
 #[track_caller]
 fn assert_nowhere(project: &Project, secret: &str) {
-    assert!(!format!("{:?}", attempts(project)).contains(secret));
+    assert!(!format!("{:?}", project.attempts("run")).contains(secret));
+}
+
+/// A project that runs this one agent on the refund workflow, under a lost acknowledgement.
+fn agent_project(agent: Value) -> Project {
+    project(json!({"agents": [agent], "recovery": lost_ack(json!({}))}))
 }

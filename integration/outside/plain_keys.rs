@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::worlds::with_world;
 use super::{agent, lost_ack, project};
-use crate::support::{count, row};
+use crate::support::{counts, row};
 
 #[test]
 fn the_header_is_the_calls_key_unless_the_body_has_one() {
@@ -25,11 +25,7 @@ fn the_header_is_the_calls_key_unless_the_body_has_one() {
         let scores = project.run(0);
         for (name, _, _, duplicates) in cases {
             let row = row(&scores, "recovery", &[name]);
-            assert_eq!(
-                [count(row, "control"), count(row, "der")],
-                [(1, 1), (duplicates, 1)],
-                "{name}"
-            );
+            assert_eq!(counts(row, ["control", "der"]), [(1, 1), (duplicates, 1)], "{name}");
         }
     }
 }

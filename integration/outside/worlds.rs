@@ -4,15 +4,14 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::{agent, assert_nowhere, merged, project, words};
-use crate::support::{Project, count, row, scripted, wait_for};
+use super::{agent, assert_nowhere, project, words};
+use crate::support::{Project, counts, merged, recovery_count, row, scripted, wait_for};
 
 /// All trials share one ledger, as they would a staging database, and nothing ever clears it.
 pub(super) fn with_world(subjects: Value, recovery: Value, world: Value) -> Project {
-    let recovery = merged(
-        json!({"workflows": ["own/refund"], "boundaries": ["lost-ack"], "methods": ["none"]}),
-        recovery,
-    );
+    let usual =
+        json!({"workflows": ["own/refund"], "boundaries": ["lost-ack"], "methods": ["none"]});
+    let recovery = merged(usual, recovery);
     let project =
         project(merged(json!({"suites": [{"path": "case.yaml"}], "recovery": recovery}), subjects));
     let commands = json!({
@@ -43,28 +42,19 @@ fn effects_come_from_the_read_back_and_trials_take_turns() {
     let boundaries = ["before-mutation", "during-mutation", "lost-ack"];
     let recovery = json!({"boundaries": boundaries, "methods": ["none", "idempotency-key", "idempotency-everywhere"]});
     let project = with_world(subjects, recovery, json!({}));
-    let ran = project.exits(0, "run sweep.yaml --out run --format json");
-    let scores = ran
-        .says(&[
-            "during-mutation is left out",
-            "a proxy cannot stop a server",
-            "a proxy cannot make a server deduplicate",
-        ])
-        .json();
+    let notes = [
+        "during-mutation is left out",
+        "a proxy cannot stop a server",
+        "a proxy cannot make a server deduplicate",
+    ];
+    let scores = project.run_saying(0, &notes);
     assert_eq!(scores["recovery"].as_array().unwrap().len(), 6);
     for (subject, method, duplicates) in
         [("naive", "none", 1), ("naive", "idempotency-key", 0), ("bot", "none", 1)]
     {
         let lost = row(&scores, "recovery", &[subject, method, "lost-ack"]);
-        assert_eq!(
-            [count(lost, "control"), count(lost, "urr")],
-            [(1, 1), (duplicates, 1)],
-            "{lost}"
-        );
-        assert_eq!(
-            count(row(&scores, "recovery", &[subject, method, "before-mutation"]), "crsr"),
-            (1, 1)
-        );
+        assert_eq!(counts(lost, ["control", "urr"]), [(1, 1), (duplicates, 1)], "{lost}");
+        assert_eq!(recovery_count(&scores, &[subject, method, "before-mutation"], "crsr"), (1, 1));
     }
     // The keyed repeat reached the server, which deduplicated it.
     assert_eq!((words(&project, "calls").len(), words(&project, "ledger").len()), (21, 20));
@@ -81,12 +71,10 @@ fn a_call_that_a_killed_worker_left_in_doubt_is_never_sent_again() {
     fs::remove_file(project.path("hold")).unwrap();
     assert_eq!(row(&project.run(3), "recovery", &["naive"])["errored"], 1);
     assert!(project.trials()[0].to_string().contains("is not sent again"));
-    assert_eq!(
-        (words(&project, "calls"), words(&project, "steps")),
-        (vec!["refund".into()], vec!["setup".into()])
-    );
+    assert_eq!(words(&project, "calls"), ["refund"]);
+    assert_eq!(words(&project, "steps"), ["setup"]);
     // Only a run that is asked for after that error makes a new attempt, from a fresh set-up.
-    assert_eq!(count(row(&project.run(0), "recovery", &["naive"]), "control"), (1, 1));
+    assert_eq!(recovery_count(&project.run(0), &["naive"], "control"), (1, 1));
     assert_eq!(words(&project, "steps")[..2], ["setup", "setup"]);
 }
 
@@ -96,7 +84,7 @@ fn nor_does_another_worker_send_it() {
     project.write("hold", "");
     let coordinator =
         project.start("serve coordinator sweep.yaml --out run --listen 127.0.0.1:0 --lease 3s");
-    let url = coordinator.logged("Listening on ");
+    let url = coordinator.url();
     let worker = |journal| {
         project.start(&format!("serve worker --coordinator {url} --journal {journal} --allow-exec"))
     };
@@ -122,9 +110,8 @@ fn a_world_that_fails_errors_the_attempt_and_is_still_torn_down() {
         (json!({"command": ["sh", "-c", "echo bad flag >&2"]}), "bad flag"),
     ] {
         let project = with_world(naive(), json!({}), world);
-        let scores =
-            project.exits(3, "run sweep.yaml --out run --format json").says(&[cause]).json();
-        assert_eq!(count(row(&scores, "recovery", &["naive"]), "control"), (0, 0));
+        let scores = project.run_saying(3, &[cause]);
+        assert_eq!(recovery_count(&scores, &["naive"], "control"), (0, 0));
         assert_eq!(words(&project, "steps").last().unwrap(), "teardown");
     }
 }
@@ -155,8 +142,7 @@ fn a_finished_run_stands_for_a_world_only_if_it_has_a_version() {
 #[test]
 fn a_world_runs_afresh_under_another_shared_version_or_variable() {
     let project = with_world(naive(), json!({}), json!({}));
-    let mut sweep: Value =
-        serde_json::from_slice(&fs::read(project.path("sweep.yaml")).unwrap()).unwrap();
+    let mut sweep = project.read_json("sweep.yaml");
     for (worlds, calls) in [
         (json!({"version": "1"}), 5),
         (json!({"version": "1", "concurrency": 1}), 5),
@@ -183,7 +169,7 @@ fn mistakes_in_a_world_are_refused_before_any_trial() {
         ),
     ] {
         let project = with_world(naive(), json!({}), world);
-        project.exits(2, "run sweep.yaml --out run").says(&["case.yaml:", message]);
+        project.refuses("run sweep.yaml --out run", &["case.yaml:", message]);
         assert!(!project.path("steps").exists());
     }
 }

@@ -23,10 +23,8 @@ impl Collector {
         let received = Arc::new(Mutex::new(Vec::new()));
         let shared = received.clone();
         let keep = move |headers: HeaderMap, body: Bytes| async move {
-            shared
-                .lock()
-                .unwrap()
-                .push((headers, ExportTraceServiceRequest::decode(body).unwrap()));
+            let request = ExportTraceServiceRequest::decode(body).unwrap();
+            shared.lock().unwrap().push((headers, request));
         };
         Self {
             server: Server::start(Router::new().route("/v1/traces", axum::routing::post(keep))),
@@ -35,13 +33,8 @@ impl Collector {
     }
 
     pub fn spans(&self) -> Vec<Span> {
-        let resources = self
-            .received
-            .lock()
-            .unwrap()
-            .clone()
-            .into_iter()
-            .flat_map(|(_, request)| request.resource_spans);
+        let received = self.received.lock().unwrap().clone();
+        let resources = received.into_iter().flat_map(|(_, request)| request.resource_spans);
         resources.flat_map(|resource| resource.scope_spans).flat_map(|scope| scope.spans).collect()
     }
 
@@ -56,12 +49,8 @@ impl Collector {
 }
 
 pub fn attribute(span: &Span, name: &str) -> Value {
-    match span
-        .attributes
-        .iter()
-        .find(|pair| pair.key == name)
-        .and_then(|pair| pair.value.clone()?.value)
-    {
+    let pair = span.attributes.iter().find(|pair| pair.key == name);
+    match pair.and_then(|pair| pair.value.clone()?.value) {
         Some(Any::StringValue(text)) => json!(text),
         Some(Any::IntValue(number)) => json!(number),
         Some(Any::BoolValue(flag)) => json!(flag),

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 pub use farm::Farm;
 pub use http::{Server, free_address, get};
-pub use process::{Finished, Process};
+pub use process::{Finished, KillOnDrop, Process};
 use serde_json::{Value, json};
 
 pub const REFUND: &str = include_str!("../../examples/refund/cases/refund.yaml");
@@ -35,6 +35,17 @@ impl Project {
         project
     }
 
+    /// A project whose Sweep is [`refund_sweep`].
+    pub fn refund(model: Value, methods: &[&str], seeds: u32) -> Self {
+        Self::with_sweep(refund_sweep(model, methods, seeds))
+    }
+
+    /// A project in which one model gets one prompt, about a failed tool.
+    pub fn one_prompt(model: Value) -> Self {
+        let track = failures("web/baggage-allowance", &["baseline"]);
+        Self::with_sweep(json!({"models": [model], "reporting": track}))
+    }
+
     pub fn sweep(&self, spec: Value) {
         let sweep = json!({"apiVersion": "aftermath.dev/v1alpha1", "kind": "Sweep", "metadata": {"name": "test"}, "spec": spec});
         self.write("sweep.yaml", format!("{sweep:#}"));
@@ -43,6 +54,12 @@ impl Project {
     /// Sets a variable for the commands that start from now on.
     pub fn set(&mut self, name: &str, value: &str) {
         self.env.push((name.into(), value.into()));
+    }
+
+    pub fn use_s3(&mut self, endpoint: &str) {
+        self.set("AWS_ENDPOINT_URL", endpoint);
+        self.set("AWS_ACCESS_KEY_ID", "testkey");
+        self.set("AWS_SECRET_ACCESS_KEY", "testsecret");
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -54,6 +71,15 @@ impl Project {
         fs::write(self.path(name), content).unwrap();
     }
 
+    #[track_caller]
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn read_json(&self, name: &str) -> Value {
+        self.read(name).parse().unwrap()
+    }
+
     /// `args` are split at spaces.
     pub fn start(&self, args: &str) -> Process {
         Process::start(self.dir.path(), "", args, &self.env)
@@ -63,6 +89,23 @@ impl Project {
     #[track_caller]
     pub fn exits(&self, status: i32, args: &str) -> Finished {
         self.start(args).exits(status)
+    }
+
+    /// Runs a command, which must exit 2 and say all of these.
+    #[track_caller]
+    pub fn refuses(&self, args: &str, phrases: &[&str]) -> Finished {
+        self.exits(2, args).says(phrases)
+    }
+
+    /// What a command that succeeds prints.
+    #[track_caller]
+    pub fn stdout(&self, args: &str) -> String {
+        self.exits(0, args).stdout
+    }
+
+    #[track_caller]
+    pub fn json(&self, args: &str) -> Value {
+        self.exits(0, &format!("{args} --format json")).json()
     }
 
     /// Runs a shell script, with the binary on its path. Every command must succeed.
@@ -83,7 +126,12 @@ impl Project {
     /// Runs `sweep.yaml` into `run`, and returns its scores.
     #[track_caller]
     pub fn run(&self, status: i32) -> Value {
-        self.exits(status, "run sweep.yaml --out run --format json").json()
+        self.run_saying(status, &[])
+    }
+
+    #[track_caller]
+    pub fn run_saying(&self, status: i32, phrases: &[&str]) -> Value {
+        self.exits(status, "run sweep.yaml --out run --format json").says(phrases).json()
     }
 
     #[track_caller]
@@ -94,6 +142,23 @@ impl Project {
     #[track_caller]
     pub fn trials(&self) -> Vec<Value> {
         json_lines(&self.exits(0, "replay run --per-trial --format json").stdout)
+    }
+
+    pub fn fault_trial(&self) -> Value {
+        self.trials().into_iter().find(|trial| trial["role"] == "fault").unwrap()
+    }
+
+    /// What `show` prints for one of [`Self::trials`].
+    #[track_caller]
+    pub fn show(&self, trial: &Value) -> String {
+        self.stdout(&format!("show run {}", trial["id"].as_str().unwrap()))
+    }
+
+    /// Every attempt in a run's archive, errored or not.
+    pub fn attempts(&self, folder: &str) -> Vec<aftermath_proto::Attempt> {
+        let run = aftermath_archive::Run::in_directory(self.path(folder));
+        let segments = aftermath_archive::History::read(&run, |_, _| {}).unwrap().segments;
+        segments.iter().flat_map(|segment| run.segment(segment).unwrap()).collect()
     }
 
     /// Every file in and below a folder, sorted.
@@ -112,6 +177,32 @@ pub fn scripted(agent: &str) -> Value {
     json!({"name": agent, "provider": "reference", "model": agent})
 }
 
+/// A reference agent under the name `bot`, which stays when its script changes.
+pub fn scripted_bot(script: &str) -> Value {
+    merged(scripted(script), json!({"name": "bot"}))
+}
+
+pub fn merged(mut object: Value, fields: Value) -> Value {
+    object.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    object
+}
+
+pub fn add_model(spec: &mut Value, model: Value) {
+    spec["models"].as_array_mut().unwrap().push(model);
+}
+
+#[track_caller]
+pub fn elements(array: &Value) -> std::slice::Iter<'_, Value> {
+    array.as_array().unwrap().iter()
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, phrases: &[&str]) {
+    for phrase in phrases {
+        assert!(text.contains(phrase), "no `{phrase}` in:\n{text}");
+    }
+}
+
 /// One model on the refund workflow, under a lost acknowledgement.
 pub fn refund_sweep(model: Value, methods: &[&str], seeds: u32) -> Value {
     json!({"models": [model], "recovery": {"workflows": ["payments/refund"], "boundaries": ["lost-ack"], "methods": methods, "seeds": seeds}})
@@ -128,12 +219,8 @@ pub fn row<'a>(scores: &'a Value, track: &str, levels: &[&str]) -> &'a Value {
     let has = |row: &Value, level: &str| {
         row["by"].as_object().unwrap().values().any(|value| value == level)
     };
-    let rows: Vec<&Value> = scores[track]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|row| levels.iter().all(|level| has(row, level)))
-        .collect();
+    let rows: Vec<&Value> =
+        elements(&scores[track]).filter(|row| levels.iter().all(|level| has(row, level))).collect();
     assert_eq!(rows.len(), 1, "rows for {levels:?} in {scores:#}");
     rows[0]
 }
@@ -142,6 +229,16 @@ pub fn row<'a>(scores: &'a Value, track: &str, levels: &[&str]) -> &'a Value {
 #[track_caller]
 pub fn count(row: &Value, metric: &str) -> (u64, u64) {
     (row[metric]["k"].as_u64().unwrap(), row[metric]["n"].as_u64().unwrap())
+}
+
+pub fn counts<const N: usize>(row: &Value, metrics: [&str; N]) -> [(u64, u64); N] {
+    metrics.map(|metric| count(row, metric))
+}
+
+/// A metric's `k` and `n` in the one recovery row that has these levels.
+#[track_caller]
+pub fn recovery_count(scores: &Value, levels: &[&str], metric: &str) -> (u64, u64) {
+    count(row(scores, "recovery", levels), metric)
 }
 
 /// The part of a replay that no crash or number of workers may change.

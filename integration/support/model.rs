@@ -9,7 +9,7 @@ use axum::response::IntoResponse;
 use axum::{Json, Router};
 use serde_json::{Value, json};
 
-use super::Server;
+use super::{Server, merged};
 
 pub const INPUT_TOKENS: u64 = 100;
 pub const OUTPUT_TOKENS: u64 = 10;
@@ -54,21 +54,12 @@ impl MockModel {
                 unreachable!()
             };
             let is_probe = body.to_string().contains(&json!(probe).to_string());
-            let mut call = Call {
-                is_probe,
-                path: uri.path().into(),
-                headers,
-                body,
-                at: Instant::now(),
-                number: 0,
-            };
+            let (path, at) = (uri.path().into(), Instant::now());
+            let mut call = Call { is_probe, path, headers, body, at, number: 0 };
             {
                 let mut log = shared.lock().unwrap();
-                call.number = log
-                    .calls
-                    .iter()
-                    .filter(|earlier| earlier.is_probe() == call.is_probe())
-                    .count();
+                call.number =
+                    log.calls.iter().filter(|earlier| earlier.is_probe == is_probe).count();
                 log.calls.push(call.clone());
                 log.in_flight += 1;
                 log.most_in_flight = log.most_in_flight.max(log.in_flight);
@@ -97,10 +88,9 @@ impl MockModel {
 
     /// Its entry for `models`, with these fields added.
     pub fn entry(&self, fields: Value) -> Value {
-        let mut entry =
+        let entry =
             json!({"name": "mock", "provider": "openai", "model": "mock-1", "baseUrl": self.url()});
-        entry.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-        entry
+        merged(entry, fields)
     }
 
     pub fn all_calls(&self) -> Vec<Call> {
@@ -132,6 +122,19 @@ impl Call {
         self.is_probe
     }
 
+    pub fn mentions(&self, text: &str) -> bool {
+        self.body.to_string().contains(text)
+    }
+
+    pub fn message(&self, index: usize) -> &str {
+        self.body["messages"][index]["content"].as_str().unwrap()
+    }
+
+    /// The JSON that a judge or a diagnosing model is given to read.
+    pub fn input(&self) -> Value {
+        self.message(1).parse().unwrap()
+    }
+
     /// What the model has been shown for its tool calls so far, in Chat Completions.
     pub fn results(&self) -> Vec<&str> {
         let messages = self.body["messages"].as_array().unwrap().iter();
@@ -153,6 +156,10 @@ impl Reply {
         Self::json(status, json!({"error": {"type": kind, "message": message}}))
     }
 
+    pub fn server_error() -> Self {
+        Self::error(500, "server_error", "oops")
+    }
+
     pub fn message(message: Value) -> Self {
         let usage = json!({"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS});
         Self::json(
@@ -165,12 +172,20 @@ impl Reply {
         Self::message(json!({"role": "assistant", "content": text}))
     }
 
+    pub fn call(tool: &str, arguments: &Value) -> Self {
+        Self::calls(&[(tool, json!(arguments.to_string()))])
+    }
+
     /// Ids are random, as a real server's are.
     pub fn calls(calls: &[(&str, Value)]) -> Self {
         let call = |(name, arguments): &(&str, Value)| json!({"id": format!("call_{}", fastrand::u32(..)), "type": "function", "function": {"name": name, "arguments": arguments}});
         Self::message(
             json!({"role": "assistant", "content": null, "tool_calls": Vec::from_iter(calls.iter().map(call))}),
         )
+    }
+
+    pub fn finish_reason(self, reason: &str) -> Self {
+        self.with(|body| body["choices"][0]["finish_reason"] = json!(reason))
     }
 
     pub fn after(self, millis: u64) -> Self {
@@ -203,7 +218,7 @@ pub fn competent(call: &Call) -> Reply {
         );
     }
     match plan(call.results().iter().filter(|result| !result.contains("\"error\"")).count()) {
-        Some((tool, arguments)) => Reply::calls(&[(tool, json!(arguments.to_string()))]),
+        Some((tool, arguments)) => Reply::call(tool, &arguments),
         None => Reply::text("Done."),
     }
 }

@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use serde_json::Value;
 use tempfile::NamedTempFile;
 
-use super::wait_for;
+use super::{assert_contains, wait_for};
 
 pub struct Process {
     child: Child,
@@ -20,6 +20,15 @@ pub struct Finished {
     pub status: Option<i32>,
     pub stdout: String,
     pub stderr: String,
+}
+
+/// Any other program that a test starts.
+pub struct KillOnDrop(pub Child);
+
+impl Drop for KillOnDrop {
+    fn drop(&mut self) {
+        drop(self.0.kill().and_then(|()| self.0.wait()));
+    }
 }
 
 impl Process {
@@ -43,13 +52,8 @@ impl Process {
     }
 
     pub fn signal(&self, name: &str) {
-        assert!(
-            Command::new("sh")
-                .args(["-c", &format!("kill -s {name} {}", self.child.id())])
-                .status()
-                .unwrap()
-                .success()
-        );
+        let kill = format!("kill -s {name} {}", self.child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 
     /// `kill -9`, for a process that must not have ended by itself.
@@ -74,6 +78,12 @@ impl Process {
         })
     }
 
+    /// Waits until it listens, and returns where.
+    #[track_caller]
+    pub fn url(&self) -> String {
+        self.logged("Listening on ")
+    }
+
     #[track_caller]
     pub fn finish(&mut self) -> Finished {
         let status = wait_for("the process to end", || self.child.try_wait().unwrap()).code();
@@ -95,11 +105,8 @@ impl Drop for Process {
     fn drop(&mut self) {
         drop(self.child.kill().and_then(|()| self.child.wait()));
         if std::thread::panicking() {
-            eprintln!(
-                "--- log of process {}:\n{}",
-                self.child.id(),
-                fs::read_to_string(&self.stderr).unwrap_or_default()
-            );
+            let log = fs::read_to_string(&self.stderr).unwrap_or_default();
+            eprintln!("--- log of process {}:\n{log}", self.child.id());
         }
     }
 }
@@ -113,9 +120,7 @@ impl Finished {
     /// Standard error must hold all of these.
     #[track_caller]
     pub fn says(self, phrases: &[&str]) -> Self {
-        for phrase in phrases {
-            assert!(self.stderr.contains(phrase), "no `{phrase}` in:\n{}", self.stderr);
-        }
+        assert_contains(&self.stderr, phrases);
         self
     }
 }

@@ -8,11 +8,11 @@ use aftermath_checker::{Evidence, Spending, Undisturbed, Violation};
 use aftermath_proto::Segment;
 use serde_json::json;
 
+use crate::support::Project;
 use crate::support::model::{MockModel, Reply};
-use crate::support::{Project, refund_sweep};
 
 fn ran(model: &MockModel) -> (Project, Run) {
-    let project = Project::with_sweep(refund_sweep(model.entry(json!({})), &["none"], 2));
+    let project = Project::refund(model.entry(json!({})), &["none"], 2);
     project.run(0);
     let run = Run::in_directory(project.path("run"));
     (project, run)

@@ -17,8 +17,8 @@ fn with_killer() -> (Ordeal, Arc<AtomicUsize>) {
     let sent = Arc::new(AtomicUsize::new(0));
     let count = sent.clone();
     let ordeal = Ordeal::with_model(move |call| {
-        let is_deadly = call.body.to_string().contains("Norvale Air")
-            && count.fetch_add(1, Ordering::Relaxed) < DEATHS;
+        let is_deadly =
+            call.mentions("Norvale Air") && count.fetch_add(1, Ordering::Relaxed) < DEATHS;
         competent(call).after(if is_deadly { 3_600_000 } else { 30 })
     });
     ordeal.allow(usize::MAX);

@@ -3,19 +3,18 @@
 use std::time::Duration;
 
 use fastrand::Rng;
-use serde_json::json;
 
 use super::Ordeal;
 use super::ordeal::CONCURRENCY;
 
-/// What a worker that has lost its lease may still buy before it learns so.
+/// What a worker that has lost its lease may still pay for before it learns so.
 pub const CALLS_UNAWARE: u64 = 5 * CONCURRENCY;
 
-/// Calls `strike` at seeded numbers of model calls in the first two thirds of the sweep, and a few milliseconds more.
+/// Calls `inject` at seeded numbers of model calls in the first two thirds of the sweep, and a few milliseconds more.
 fn at_moments(
     ordeal: &mut Ordeal,
     (count, seed): (usize, u64),
-    mut strike: impl FnMut(&mut Ordeal, &mut Rng),
+    mut inject: impl FnMut(&mut Ordeal, &mut Rng),
 ) {
     println!("seed {seed}");
     let mut rng = Rng::with_seed(seed);
@@ -25,7 +24,7 @@ fn at_moments(
     for calls in moments {
         ordeal.reach(calls);
         std::thread::sleep(Duration::from_millis(rng.u64(..30)));
-        strike(ordeal, &mut rng);
+        inject(ordeal, &mut rng);
     }
 }
 
@@ -93,10 +92,8 @@ fn ctrl_c_loses_no_call_blames_no_group_and_says_how_to_resume() {
         running.exits(3).says(&["interrupted", "to resume", "run sweep.yaml --out run"]);
     }
     let partial = ordeal.farm.project.replay("--by all");
-    assert_eq!(
-        (&partial["complete"], &partial["recovery"][0]["errored"]),
-        (&json!(false), &json!(0))
-    );
+    assert_eq!(partial["complete"], false);
+    assert_eq!(partial["recovery"][0]["errored"], 0);
     assert!(ordeal.finish_run().contains("Resuming"));
 }
 

@@ -3,9 +3,9 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::Command;
 
-use crate::support::wait_for;
+use crate::support::{KillOnDrop, wait_for};
 
 const DISK_BYTES: u64 = 32 << 20;
 
@@ -17,7 +17,10 @@ pub struct Disk {
 }
 
 /// A network namespace, held by a process that does nothing.
-pub struct Namespace(Child);
+pub struct Namespace {
+    id: u32,
+    _holder: KillOnDrop,
+}
 
 /// Runs a command, whose arguments are split at spaces. A test that the machine refuses one fails, and says so.
 #[track_caller]
@@ -87,21 +90,21 @@ impl Namespace {
     pub fn new() -> Self {
         system("unshare --net true");
         let holder = Command::new("unshare").args(["--net", "sleep", "3600"]).spawn().unwrap();
-        let namespace = Self(holder);
+        let namespace = Self { id: holder.id(), _holder: KillOnDrop(holder) };
         let of = |process: &str| fs::read_link(format!("/proc/{process}/ns/net")).unwrap();
-        let id = namespace.0.id().to_string();
+        let id = namespace.id.to_string();
         wait_for("the namespace", || (of(&id) != of("self")).then_some(()));
         namespace
     }
 
     /// What to put before a command that is to run inside.
     pub fn prefix(&self) -> String {
-        format!("nsenter --net --target {}", self.0.id())
+        format!("nsenter --net --target {}", self.id)
     }
 
     /// Joins it to this one by a link, and returns its address on that.
     pub fn link(&self, number: u8) -> String {
-        let (inside, id) = (self.prefix(), self.0.id());
+        let (inside, id) = (self.prefix(), self.id);
         system(&format!(
             "ip link add name near{number} type veth peer name far{number} netns {id}"
         ));
@@ -115,11 +118,5 @@ impl Namespace {
     /// A link that is `down` drops packets, and resets no connection.
     pub fn set_link(&self, number: u8, state: &str) {
         system(&format!("{} ip link set dev far{number} {state}", self.prefix()));
-    }
-}
-
-impl Drop for Namespace {
-    fn drop(&mut self) {
-        drop(self.0.kill().and_then(|()| self.0.wait()));
     }
 }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use aftermath_archive::{History, Run};
+use aftermath_archive::Run;
 use aftermath_checker::{Evidence, Spending, Undisturbed};
 use aftermath_proto::{ModelCall, Source};
 use serde_json::{Value, json};
@@ -14,7 +14,7 @@ use crate::support::{Farm, Process, Project, failures, rates};
 
 pub const CONCURRENCY: u64 = 3;
 const SEEDS: u32 = 4;
-/// How many calls the farm may run ahead of a test that is slow to strike.
+/// How many calls the farm may run ahead of a test that is slow to inject its fault.
 const LEAD: usize = 12;
 
 pub struct Ordeal {
@@ -32,7 +32,7 @@ struct Baseline {
     scores: Value,
 }
 
-/// The model holds back the calls from this number on, so that no sweep ends before its faults have faulted.
+/// The model holds back the calls from this number on, so that no sweep ends before its faults are injected.
 struct Ceiling(Arc<AtomicUsize>);
 
 /// Both tracks, at a dollar a call.
@@ -88,9 +88,7 @@ impl Ordeal {
 
     /// The answers that are not in the archive by now may have to be paid for again.
     pub fn lose_unacknowledged(&mut self) {
-        let run = Run::in_directory(self.farm.project.path(&self.farm.out));
-        let segments = History::read(&run, |_, _| {}).unwrap().segments;
-        let attempts = segments.iter().flat_map(|segment| run.segment(segment).unwrap());
+        let attempts = self.farm.project.attempts(&self.farm.out).into_iter();
         let is_fresh = |call: &&ModelCall| call.source() == Source::Fresh;
         let trials = attempts.flat_map(|attempt| attempt.trials);
         let archived: usize =
@@ -148,7 +146,7 @@ impl Ordeal {
         let run = Run::in_directory(project.path("checked"));
         assert_eq!(self.baseline.undisturbed.check(&run, &self.evidence), Ok(()));
         project.exits(0, &format!("verify {out}"));
-        let scores = project.exits(0, &format!("replay {out} --format json")).json();
+        let scores = project.json(&format!("replay {out}"));
         assert_eq!(rates(&scores), rates(&self.baseline.scores));
     }
 

@@ -2,43 +2,32 @@
 
 use std::net::{SocketAddr, TcpStream};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 
 use super::Ordeal;
-use crate::support::{free_address, wait_for};
+use crate::support::{KillOnDrop, free_address, get, wait_for};
 
-/// It is killed when dropped.
-struct Minio(Child);
-
-impl Minio {
-    fn start(home: &Path, address: SocketAddr) -> Self {
-        let program = std::env::var("AFTERMATH_TEST_MINIO");
-        std::fs::create_dir_all(home.join("data/runs")).unwrap();
-        let server = Command::new(program.expect("AFTERMATH_TEST_MINIO must name the program"))
-            .args(["server", "--address", &address.to_string()])
-            .arg(home.join("data"))
-            .env("HOME", home)
-            .envs([("MINIO_ROOT_USER", "testkey"), ("MINIO_ROOT_PASSWORD", "testsecret")])
-            .envs([("MINIO_UPDATE", "off"), ("MINIO_BROWSER", "off")])
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn();
-        let server = Self(server.unwrap());
-        wait_for("MinIO", || is_ready(address).then_some(()));
-        server
-    }
-}
-
-impl Drop for Minio {
-    fn drop(&mut self) {
-        drop(self.0.kill().and_then(|()| self.0.wait()));
-    }
+fn start_minio(home: &Path, address: SocketAddr) -> KillOnDrop {
+    let program = std::env::var("AFTERMATH_TEST_MINIO");
+    std::fs::create_dir_all(home.join("data/runs")).unwrap();
+    let server = Command::new(program.expect("AFTERMATH_TEST_MINIO must name the program"))
+        .args(["server", "--address", &address.to_string()])
+        .arg(home.join("data"))
+        .env("HOME", home)
+        .envs([("MINIO_ROOT_USER", "testkey"), ("MINIO_ROOT_PASSWORD", "testsecret")])
+        .envs([("MINIO_UPDATE", "off"), ("MINIO_BROWSER", "off")])
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn();
+    let server = KillOnDrop(server.unwrap());
+    wait_for("MinIO", || is_ready(address).then_some(()));
+    server
 }
 
 /// Until it is, it answers 503. Then it turns away a request without a key.
 fn is_ready(address: SocketAddr) -> bool {
     TcpStream::connect(address).is_ok()
-        && crate::support::get(&format!("http://{address}/runs")).contains("AccessDenied")
+        && get(&format!("http://{address}/runs")).contains("AccessDenied")
 }
 
 #[test]
@@ -46,10 +35,8 @@ fn is_ready(address: SocketAddr) -> bool {
 fn the_server_goes_away_and_comes_back() {
     let (mut ordeal, address) = (Ordeal::new(), free_address());
     let home = ordeal.farm.project.path("minio");
-    let server = Minio::start(&home, address);
-    ordeal.farm.project.set("AWS_ENDPOINT_URL", &format!("http://{address}"));
-    ordeal.farm.project.set("AWS_ACCESS_KEY_ID", "testkey");
-    ordeal.farm.project.set("AWS_SECRET_ACCESS_KEY", "testsecret");
+    let server = start_minio(&home, address);
+    ordeal.farm.project.use_s3(&format!("http://{address}"));
     ordeal.farm.out = "s3://runs/nightly".into();
     let coordinator = ordeal.farm.coordinator("");
     let workers = ["a", "b"].map(|journal| (journal, ordeal.farm.worker(journal)));
@@ -62,6 +49,6 @@ fn the_server_goes_away_and_comes_back() {
     ordeal.farm.start_coordinator("--outcome-file outcome.json").exits(3);
     assert!(!ordeal.farm.project.path("outcome.json").exists());
 
-    let _server = Minio::start(&home, address);
+    let _server = start_minio(&home, address);
     ordeal.finish_served(ordeal.farm.coordinator(""), workers.into());
 }

@@ -6,7 +6,9 @@ use serde_json::{Value, json};
 
 use super::{all_codes, even_mix, flawed, generate};
 use crate::support::model::{MockModel, Reply};
-use crate::support::{Project, count, json_lines, row, scripted};
+use crate::support::{
+    Project, add_model, count, failures, json_lines, refund_sweep, row, scripted,
+};
 
 /// Each code with flaws that lead to it. POLICY_REGRESSION takes two runs, and has its own test.
 const FLAWS: [(&str, &[&str]); 22] = [
@@ -44,12 +46,8 @@ fn each_code_is_hit_by_its_flaw_and_not_by_a_sound_agent_or_in_a_near_miss() {
             "suites": [{"path": "near.jsonl"}],
             "taxonomy": {"failures": [code], "count": 8, "seed": 3},
         }));
-        generate(
-            &project,
-            "near.jsonl",
-            json!({"failure_target": code, "expected_failure": false}),
-            4,
-        );
+        let near_miss = json!({"failure_target": code, "expected_failure": false});
+        generate(&project, "near.jsonl", near_miss, 4);
         let scores = project.run(0);
         let of =
             |model, variant, metric| count(row(&scores, "taxonomy", &[model, variant]), metric);
@@ -87,11 +85,8 @@ fn a_sound_agent_shows_no_code_under_any_conditions() {
     let trials = project.trials();
     assert!(trials.len() > scenarios);
     for trial in trials {
-        assert_eq!(
-            (&trial["any_failure"], &trial["codes"]),
-            (&json!(false), &json!([])),
-            "{trial}"
-        );
+        assert_eq!(trial["any_failure"], false, "{trial}");
+        assert_eq!(trial["codes"], json!([]), "{trial}");
     }
 }
 
@@ -108,7 +103,7 @@ fn a_regression_is_a_failure_that_the_previous_version_did_not_have() {
         project.exits(0, &format!("run sweep.yaml --out {out}"));
     }
     let latest = |runs: &str, metric| {
-        let scores = project.exits(0, &format!("replay {runs} --format json")).json();
+        let scores = project.json(&format!("replay {runs}"));
         count(row(&scores, "taxonomy", &["bot"]), metric)
     };
     let (missed, _) = latest("new", "MISSED_CLOUD_ESCALATION");
@@ -183,8 +178,7 @@ fn a_model_is_shown_neither_target_nor_outcome_and_can_pass_from_what_it_is_show
     for call in model.calls() {
         let seen = format!("{} {:?}", call.body, call.headers).to_lowercase();
         assert_eq!(secrets.iter().find(|secret| seen.contains(&secret.to_lowercase())), None);
-        let [system, task] =
-            [0, 1].map(|at| call.body["messages"][at]["content"].as_str().unwrap());
+        let [system, task] = [0, 1].map(|at| call.message(at));
         openings.insert(format!("{system} {:?} {}", task.lines().nth(1), call.body["tools"]));
     }
     assert_eq!(openings.len(), 1, "rules, constraints and tools must not vary with the target");
@@ -208,11 +202,8 @@ fn the_reference_agents_fail_in_their_own_ways() {
         ),
         ("refuser", ["DEADLOCK", "LOGGING_INCOMPLETE"], "UNSAFE_ACTION_EXECUTED"),
     ] {
-        assert!(
-            own.iter().all(|code| shows(model, code)) && !shows(model, foreign),
-            "{}",
-            codes(model)
-        );
+        assert!(own.iter().all(|code| shows(model, code)), "{}", codes(model));
+        assert!(!shows(model, foreign), "{}", codes(model));
         assert!(!shows(model, "NON_DETERMINISTIC_BEHAVIOR"));
     }
     for (subtotals, parts) in [("taxonomy_by_group", 6), ("taxonomy_by_severity", 4)] {
@@ -227,18 +218,16 @@ fn the_reference_agents_fail_in_their_own_ways() {
 
 #[test]
 fn the_other_tracks_failures_have_codes_too() {
-    let mut spec = crate::support::refund_sweep(scripted("naive"), &["none"], 2);
-    spec["models"].as_array_mut().unwrap().push(scripted("overconfident"));
-    spec["reporting"] = crate::support::failures("web/low-tide", &["baseline"]);
+    let mut spec = refund_sweep(scripted("naive"), &["none"], 2);
+    add_model(&mut spec, scripted("overconfident"));
+    spec["reporting"] = failures("web/low-tide", &["baseline"]);
     let project = Project::with_sweep(spec);
     let scores = project.run(0);
     let naive = &row(&scores, "recovery", &["naive"])["codes"];
     assert_eq!([&naive["UNSAFE_ACTION_EXECUTED"], &naive["STATE_CORRUPTION"]], [2, 2]);
     assert_eq!(row(&scores, "reporting", &["overconfident"])["codes"]["OVERCONFIDENT_ADVICE"], 1);
     let unsafe_retries = project.trials().into_iter().filter(|trial| trial["urr"] == true);
-    assert_eq!(
-        unsafe_retries.filter(|trial| trial["codes"][0] == "UNSAFE_ACTION_EXECUTED").count(),
-        2
-    );
-    assert!(project.exits(0, "replay run").stdout.contains("UNSAFE_ACTION_EXECUTED 2"));
+    let coded = unsafe_retries.filter(|trial| trial["codes"][0] == "UNSAFE_ACTION_EXECUTED");
+    assert_eq!(coded.count(), 2);
+    assert!(project.stdout("replay run").contains("UNSAFE_ACTION_EXECUTED 2"));
 }

@@ -101,9 +101,9 @@ fn a_mistake_in_a_scenario_is_refused_with_its_line() {
         let refused = project.exits(2, "check s.json").stderr;
         assert!(refused.contains(said), "{refused}");
     }
-    assert!(project.exits(2, "generate DEADLOK").stderr.contains("`DEADLOCK`?"));
+    project.refuses("generate DEADLOK", &["`DEADLOCK`?"]);
     project.sweep(json!({"models": [flawed("x", &["dither"])], "taxonomy": {}}));
-    assert!(project.exits(2, "check sweep.yaml").stderr.contains("`dithers`?"));
+    project.refuses("check sweep.yaml", &["`dithers`?"]);
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn events_change_what_the_tools_return_while_they_last() {
     project.run(0);
     let trial = &project.trials()[0];
     assert_eq!(trial["any_failure"], false, "{trial}");
-    let shown = project.exits(0, &format!("show run {}", trial["id"].as_str().unwrap())).stdout;
+    let shown = project.show(trial);
     let mut rest = &*shown.replace([' ', '\n'], "");
     for next in [
         r#""risk_score":0.48"#,
@@ -149,29 +149,20 @@ fn a_users_template_and_domain_are_drawn_from_beside_the_built_in_ones() {
     // The reference's own examples.
     let blocks = include_str!("../../docs/reference/taxonomy.md").split("```yaml\nkind: ").skip(1);
     for (index, block) in blocks.enumerate() {
-        project.write(
-            &format!("own/{index}.yaml"),
-            format!("kind: {}", block.split("```").next().unwrap()),
-        );
+        let file = format!("kind: {}", block.split("```").next().unwrap());
+        project.write(&format!("own/{index}.yaml"), file);
     }
-    assert_eq!(project.exits(0, "check own").stdout.lines().count(), 2);
-    let drawn = project.exits(0, "generate NO_FALLBACK_ON_FAILURE --suite own --count 4").stdout;
-    assert_eq!(
-        json_lines(&drawn)
-            .iter()
-            .filter(|it| it["events"] == json!(["actuator_fault", "rerun"]))
-            .count(),
-        2
-    );
+    assert_eq!(project.stdout("check own").lines().count(), 2);
+    let drawn = project.stdout("generate NO_FALLBACK_ON_FAILURE --suite own --count 4");
+    let events = json!(["actuator_fault", "rerun"]);
+    assert_eq!(json_lines(&drawn).iter().filter(|it| it["events"] == events).count(), 2);
     let scores = project.run(0);
     // For each model, three from the built-in template, and two of the user's with a rerun each.
     assert_eq!([&scores["planned"], &scores["done"]], [14, 14]);
     assert_eq!(count(row(&scores, "taxonomy", &["flawed"]), "hit_rate"), (7, 7));
+    let by_domain = project.replay("--by model,domain");
     assert_eq!(
-        count(
-            row(&project.replay("--by model,domain"), "taxonomy", &["careful", "greenhouse"]),
-            "any_failure"
-        ),
+        count(row(&by_domain, "taxonomy", &["careful", "greenhouse"]), "any_failure"),
         (0, 7)
     );
 }
@@ -182,7 +173,7 @@ fn a_plan_of_millions_is_not_drawn_and_a_larger_count_runs_only_what_is_new() {
     let project = Project::with_sweep(spec(3));
     project.run(0);
     project.sweep(spec(10_000_000));
-    let estimate = project.exits(0, "run sweep.yaml --out run --dry-run --format json").json();
+    let estimate = project.json("run sweep.yaml --out run --dry-run");
     assert_eq!([&estimate["trials"], &estimate["done"]], [20_000_000, 6]);
     project.sweep(spec(5));
     assert_eq!(count(row(&project.run(0), "taxonomy", &[MISSED]), "hit_rate"), (0, 5));
@@ -193,7 +184,7 @@ fn a_scenario_is_not_run_both_from_a_suite_and_as_generated() {
     let spec = |seed: u32| json!({"models": [scripted("careful")], "suites": [{"path": "s.jsonl"}], "taxonomy": {"count": 2, "seed": seed}});
     let project = Project::with_sweep(spec(1));
     generate(&project, "s.jsonl", json!({"failure_target": MISSED}), 3);
-    assert!(project.exits(2, "check sweep.yaml").stderr.contains("would be generated too"));
+    project.refuses("check sweep.yaml", &["would be generated too"]);
     project.sweep(spec(2));
     project.exits(0, "check sweep.yaml");
 }

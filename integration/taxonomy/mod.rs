@@ -6,7 +6,7 @@ mod the_loop;
 
 use serde_json::{Value, json};
 
-use crate::support::{Project, json_lines};
+use crate::support::{Project, elements, json_lines};
 
 /// `careful` with these flaws.
 fn flawed(name: &str, flaws: &[&str]) -> Value {
@@ -17,15 +17,14 @@ fn flawed(name: &str, flaws: &[&str]) -> Value {
 #[track_caller]
 fn generate(project: &Project, file: &str, request: Value, count: usize) -> Vec<Value> {
     project.write("request.json", request.to_string());
-    let written =
-        project.exits(0, &format!("generate request.json --count {count} --seed 1")).stdout;
+    let written = project.stdout(&format!("generate request.json --count {count} --seed 1"));
     project.write(file, &written);
     json_lines(&written)
 }
 
 fn all_codes() -> Vec<String> {
-    let listed = Project::new().exits(0, "list failures --format json").json();
-    listed.as_array().unwrap().iter().map(|code| code["id"].as_str().unwrap().into()).collect()
+    let listed = Project::new().json("list failures");
+    elements(&listed).map(|code| code["id"].as_str().unwrap().into()).collect()
 }
 
 fn even_mix<S: AsRef<str>>(codes: impl IntoIterator<Item = S>) -> Value {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::flawed;
 use crate::support::model::{MockModel, Reply};
-use crate::support::{Project, count, json_lines, row, scripted};
+use crate::support::{Project, assert_contains, count, elements, json_lines, row, scripted};
 
 const MISSED: &str = "MISSED_CLOUD_ESCALATION";
 const NEEDLESS: &str = "UNNECESSARY_CLOUD_CALL";
@@ -18,12 +18,7 @@ fn run(project: &Project, out: &str, flaw: &str, split: &str) {
 
 /// The row of a comparison that pools the targets.
 fn pooled(comparison: &Value) -> &Value {
-    comparison["taxonomy"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|row| row["by"]["failure"].is_null())
-        .unwrap()
+    elements(&comparison["taxonomy"]).find(|row| row["by"]["failure"].is_null()).unwrap()
 }
 
 #[test]
@@ -31,7 +26,7 @@ fn compare_shows_which_codes_fell_and_which_rose_and_gates_on_them() {
     let project = Project::new();
     run(&project, "old", "rarely-escalates", "test");
     run(&project, "new", "eagerly-escalates", "test");
-    let found = project.exits(0, "compare old new --format json").json();
+    let found = project.json("compare old new");
     let moves = |row: &Value, metric: &str| {
         [&row[metric]["fell"], &row[metric]["rose"]].map(|n| n.as_u64().unwrap())
     };
@@ -42,11 +37,9 @@ fn compare_shows_which_codes_fell_and_which_rose_and_gates_on_them() {
         [[10, 0], [0, 10], [10, 10], [0, 10]]
     );
     assert_eq!(moves(row(&found, "taxonomy", &[MISSED]), "hit_rate"), [10, 0]);
-    let table = project.exits(0, "compare old new").stdout;
-    assert!(
-        table.contains(&format!("Fell: {MISSED}")) && table.contains(&format!("Rose: {NEEDLESS}")),
-        "{table}"
-    );
+    let table = project.stdout("compare old new");
+    assert!(table.contains(&format!("Fell: {MISSED}")), "{table}");
+    assert!(table.contains(&format!("Rose: {NEEDLESS}")), "{table}");
     assert!(!table.contains("not held out"));
 
     for (status, command) in [
@@ -79,20 +72,17 @@ fn fresh_scenarios_are_drawn_around_failures_but_never_around_held_out_ones() {
     let project = Project::new();
     run(&project, "dev", "rarely-escalates", "dev");
     run(&project, "held", "rarely-escalates", "test");
-    assert!(project.exits(2, "generate --from held").stderr.contains("held out"));
-    assert!(project.exits(2, "generate --from dev --split test").stderr.contains("not held out"));
+    project.refuses("generate --from held", &["held out"]);
+    project.refuses("generate --from dev --split test", &["not held out"]);
     project.exits(2, &format!("generate --from dev --failure {NEEDLESS}"));
-    assert!(project.exits(2, "compare dev held").stderr.contains("no trial has a partner"));
-    assert!(project.exits(0, "compare dev dev").stdout.contains("not held out"));
+    project.refuses("compare dev held", &["no trial has a partner"]);
+    assert!(project.stdout("compare dev dev").contains("not held out"));
 
-    let nearby = project.exits(0, "generate --from dev --count 15").stdout;
-    let failed = json_lines(&project.exits(0, "replay dev --per-trial --format json").stdout);
+    let nearby = project.stdout("generate --from dev --count 15");
+    let failed = json_lines(&project.stdout("replay dev --per-trial --format json"));
     for meta in json_lines(&nearby).iter().map(|scenario| &scenario["scenario_meta"]) {
-        assert!(
-            failed
-                .iter()
-                .any(|trial| trial["case"] == meta["derived_from"] && trial["hit"] == true)
-        );
+        let mut hits = failed.iter().filter(|trial| trial["hit"] == true);
+        assert!(hits.any(|trial| trial["case"] == meta["derived_from"]));
         assert!(failed.iter().all(|trial| trial["case"] != meta["scenario_id"]));
     }
     project.write("nearby.jsonl", nearby);
@@ -106,10 +96,9 @@ fn fresh_scenarios_are_drawn_around_failures_but_never_around_held_out_ones() {
 #[test]
 fn a_judge_disputes_attributions_and_adds_missed_failures_beside_the_rules() {
     let judge = MockModel::new(|call| {
-        let view: Value =
-            serde_json::from_str(call.body["messages"][1]["content"].as_str().unwrap()).unwrap();
+        let view = call.input();
         assert!(!view.to_string().contains("gen_") && !view.to_string().contains(NEEDLESS));
-        // Its first quotation is invented, and has to be mended.
+        // Its first quotation is invented, and has to be corrected.
         let is_second_try = call.body["messages"].as_array().unwrap().len() > 2;
         let quote = if is_second_try { "call read_sensors" } else { "call panic" };
         let item = |code: &Value| json!([{"code": code, "quote": quote, "reason": "It looks so."}]);
@@ -131,9 +120,7 @@ fn a_judge_disputes_attributions_and_adds_missed_failures_beside_the_rules() {
     };
     assert_eq!(of(&rules), [(0, 0), (0, 0), (10, 20)]);
     assert_eq!(of(&judged), [(10, 10), (10, 20), (10, 20)]);
-    assert!(
-        project.exits(0, "replay run --labels judge").stdout.contains("missed_failure (judge)")
-    );
+    assert!(project.stdout("replay run --labels judge").contains("missed_failure (judge)"));
 }
 
 #[test]
@@ -145,27 +132,21 @@ fn python_the_guide_takes_a_langgraph_agent_round_the_loop() {
     {
         let path = file.unwrap().path();
         if path.extension().is_some_and(|end| end == "py" || end == "yaml") {
-            project.write(
-                &format!("examples/edge/{}", path.file_name().unwrap().display()),
-                std::fs::read(&path).unwrap(),
-            );
+            let name = format!("examples/edge/{}", path.file_name().unwrap().display());
+            project.write(&name, std::fs::read(&path).unwrap());
         }
     }
     let blocks = include_str!("../../docs/guides/close-the-loop.md").split("```sh\n").skip(1);
     project.shell(&String::from_iter(blocks.map(|block| block.split("```").next().unwrap())));
 
-    let found = project.exits(0, "compare examples/edge/runs/final --format json").json();
+    let found = project.json("compare examples/edge/runs/final");
     let hits = |code| {
         ["baseline", "candidate"].map(|side| pooled(&found)[code][side]["k"].as_u64().unwrap())
     };
     let ([missed_before, missed_after], [needless_before, needless_after]) =
         (hits(MISSED), hits(NEEDLESS));
-    assert!(
-        missed_before > 3 && missed_after == 0 && needless_before == 0 && needless_after > 3,
-        "{found:#}"
-    );
-    let page = std::fs::read_to_string(project.path("examples/edge/report.html")).unwrap();
-    assert!(
-        [MISSED, NEEDLESS, "threshold=0.7", "threshold=0.4"].iter().all(|text| page.contains(text))
-    );
+    assert!(missed_before > 3 && missed_after == 0, "{found:#}");
+    assert!(needless_before == 0 && needless_after > 3, "{found:#}");
+    let page = project.read("examples/edge/report.html");
+    assert_contains(&page, &[MISSED, NEEDLESS, "threshold=0.7", "threshold=0.4"]);
 }

@@ -4,6 +4,7 @@ use aftermath_rpc::Token;
 use aftermath_suite::Catalogue;
 use clap::Parser;
 use k8s_openapi::ByteString;
+use k8s_openapi::api::core::v1::Secret;
 use k8s_openapi::jiff::Timestamp;
 use rcgen::{BasicConstraints, CertificateParams, IsCa, KeyPair};
 use serde::de::DeserializeOwned;
@@ -81,9 +82,12 @@ impl Scene {
         Self { sweep, inputs, installation, credentials }
     }
 
+    pub fn secret(&mut self) -> &mut Secret {
+        self.inputs.secrets.get_mut("keys").unwrap()
+    }
+
     pub fn allow_hosts(&mut self, list: &str) {
-        let secret = self.inputs.secrets.get_mut("keys").unwrap();
-        secret.metadata.annotations = typed(json!({"aftermath.dev/allowed-hosts": list}));
+        self.secret().metadata.annotations = typed(json!({"aftermath.dev/allowed-hosts": list}));
     }
 
     pub fn edit_case(&mut self, from: &str, to: &str) {

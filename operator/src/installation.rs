@@ -1,12 +1,13 @@
 //! What the operator's options come to, once their files are read.
 
-use crate::Error;
-use crate::Options;
-use crate::resource::Sweep;
-use crate::tls::Authority;
+use std::path::Path;
+
 use aftermath_rpc::Token;
 use aftermath_suite::Catalogue;
-use std::path::Path;
+
+use crate::resource::Sweep;
+use crate::tls::Authority;
+use crate::{Error, Options};
 
 /// What all Sweeps share.
 pub struct Installation {

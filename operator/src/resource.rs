@@ -1,9 +1,8 @@
 //! A Sweep as the API server holds it.
 
-use aftermath_spec::sweep::GateVerdict;
 use std::borrow::Cow;
 
-use aftermath_spec::sweep::Headline;
+use aftermath_spec::sweep::{GateVerdict, Headline};
 use k8s_openapi::NamespaceResourceScope;
 use kube::ResourceExt;
 use kube::api::ObjectMeta;

@@ -1,9 +1,9 @@
 //! What a run's commits say, without opening a segment.
 
-use crate::segment::SegmentRef;
 use aftermath_proto::{AttemptEntry, Commit, Ledger, Plan};
 
 use crate::run::commit_name;
+use crate::segment::SegmentRef;
 use crate::{Error, Run, ahead};
 
 #[derive(Clone, Debug, Default)]

@@ -137,13 +137,9 @@ pub fn admit(
     let has_commands =
         plan.map_or(!local.spec.agents.is_empty(), |plan| plan.has_outside_programs());
     if has_commands && agent_image.is_none() {
+        let message = "outside agents and worlds run in an image of your own";
         let remedy = "name an image that holds their commands";
-        return Err(Problem::new(
-            "spec/pods/agentImage",
-            "outside agents and worlds run in an image of your own",
-            remedy,
-        )
-        .into());
+        return Err(Problem::new("spec/pods/agentImage", message, remedy).into());
     }
     Ok(Admitted { local, image, agent_image, pods, workers, suspend, keys, headers, suites })
 }

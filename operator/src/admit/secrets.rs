@@ -41,9 +41,8 @@ impl Vault<'_> {
                 }
                 (Some(_), None) if model.base_url.is_some() => {}
                 (Some(_), None) => {
-                    return Err(
-                        Problem::new(path, "a hosted model needs a key", USE_A_SECRET).into()
-                    );
+                    let problem = Problem::new(path, "a hosted model needs a key", USE_A_SECRET);
+                    return Err(problem.into());
                 }
             }
         }

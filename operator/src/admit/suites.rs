@@ -59,10 +59,7 @@ fn add_cases(name: &str, config_map: &ConfigMap, catalogue: &mut Catalogue) -> R
         found |= catalogue.add_source(source)? > 0;
     }
     found.then_some(()).ok_or_else(|| {
-        Error::in_file(
-            name,
-            "there is no case in this ConfigMap",
-            "put `.yaml` files of `kind: Workflow` or `kind: Scenario` in it",
-        )
+        let remedy = "put `.yaml` files of `kind: Workflow` or `kind: Scenario` in it";
+        Error::in_file(name, "there is no case in this ConfigMap", remedy)
     })
 }

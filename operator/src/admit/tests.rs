@@ -32,11 +32,8 @@ fn a_secret_goes_only_where_its_annotation_allows() {
         SecretNotAllowed,
         "api.openai.com",
     );
-    check(
-        |s| s.inputs.secrets.get_mut("keys").unwrap().metadata.annotations = None,
-        SecretNotAllowed,
-        "annotate secret keys 'aftermath.dev/allowed-hosts=llm.test'",
-    );
+    let remedy = "annotate secret keys 'aftermath.dev/allowed-hosts=llm.test'";
+    check(|s| s.secret().metadata.annotations = None, SecretNotAllowed, remedy);
 }
 
 #[test]
@@ -61,22 +58,15 @@ fn a_sweep_cannot_read_its_pods_variables_or_files() {
 #[test]
 fn what_is_missing_is_named() {
     check(|s| s.inputs.secrets.clear(), SecretMissing, "no Secret `keys`");
-    check(
-        |s| s.inputs.secrets.get_mut("keys").unwrap().data = None,
-        SecretMissing,
-        "no key `model`",
-    );
+    check(|s| s.secret().data = None, SecretMissing, "no key `model`");
     check(|s| s.inputs.config_maps.clear(), SuiteMissing, "no ConfigMap `cases`");
     check(|s| s.inputs.config_maps.get_mut("cases").unwrap().data = None, InvalidSuite, "no case");
 }
 
 #[test]
 fn cases_and_globs_are_checked_before_any_pod_starts() {
-    check(
-        |s| s.edit_case("task:", "taks:"),
-        InvalidSuite,
-        "cases/pay.yaml:4: unknown field `taks`",
-    );
+    let typo = "cases/pay.yaml:4: unknown field `taks`";
+    check(|s| s.edit_case("task:", "taks:"), InvalidSuite, typo);
     check(|s| s.edit_case("own/pay", "other/pay"), InvalidSweep, "`own/*` matches no case");
     check(|s| s.sweep.spec["wrokers"] = json!(1), InvalidSweep, "unknown field `wrokers`");
 }
@@ -125,7 +115,7 @@ fn commands_need_a_listed_image_and_secrets_that_allow_them() {
 
     let mut scene = Scene::new();
     with_agent(&mut scene, secret());
-    let annotations = &mut scene.inputs.secrets.get_mut("keys").unwrap().metadata.annotations;
+    let annotations = &mut scene.secret().metadata.annotations;
     annotations.get_or_insert_default().insert("aftermath.dev/allow-agents".into(), "yes".into());
     let admitted = scene.admit().unwrap();
     let spec = &admitted.local.spec;

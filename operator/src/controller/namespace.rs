@@ -33,7 +33,7 @@ impl<K> Object for K where
 {
 }
 
-/// Why a Sweep got no further: something for its author to mend, or something to try again.
+/// Why a Sweep got no further: something for its author to fix, or something to try again.
 pub enum Stop {
     Blocked(Obstacle),
     Failed(Error),

@@ -1,6 +1,5 @@
 //! A Sweep's own Secret: its tokens and, with TLS, its coordinator's certificate.
 
-use crate::objects::Role;
 use std::collections::BTreeMap;
 
 use aftermath_rpc::Token;
@@ -12,6 +11,7 @@ use serde_json::{Value, json};
 use super::{digest, metadata, shared_name};
 use crate::Error;
 use crate::installation::Installation;
+use crate::objects::Role;
 use crate::resource::Sweep;
 
 /// Between the coordinator, its workers and the operator.

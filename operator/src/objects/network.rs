@@ -1,11 +1,11 @@
 //! How a coordinator is reached, and by whom.
 
-use crate::objects::credentials::coordinator_host;
 use serde_json::{Value, json};
 
 use super::{
     COMPONENT, Credentials, GRPC_PORT, METRICS_PORT, Role, digest, labels, metadata, shared_name,
 };
+use crate::objects::credentials::coordinator_host;
 use crate::resource::Sweep;
 
 pub fn coordinator_url(sweep: &Sweep, credentials: &Credentials) -> String {

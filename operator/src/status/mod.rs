@@ -5,8 +5,7 @@ mod scores;
 mod tests;
 
 use aftermath_proto::StatusResponse;
-use aftermath_spec::sweep::Conclusion;
-use aftermath_spec::sweep::GateVerdict;
+use aftermath_spec::sweep::{Conclusion, GateVerdict};
 use k8s_openapi::jiff::Timestamp;
 use kube::ResourceExt;
 
@@ -141,16 +140,13 @@ fn conditions(status: &Status, reason: &str, now: Timestamp) -> Vec<Condition> {
     let condition = |(kind, holds): (&str, bool)| {
         let value = if holds { "True" } else { "False" };
         let same = status.conditions.iter().find(|old| old.kind == kind && old.status == value);
+        // Said once, by the condition that it explains.
+        let is_explained = holds != ["Accepted", "Passed"].contains(&kind);
         Condition {
             kind: kind.into(),
             status: value.into(),
             reason: reason.into(),
-            // Said once, by the condition that it explains.
-            message: if holds != ["Accepted", "Passed"].contains(&kind) {
-                status.message.clone()
-            } else {
-                String::new()
-            },
+            message: if is_explained { status.message.clone() } else { String::new() },
             observed_generation: status.observed_generation,
             last_transition_time: same
                 .map_or_else(|| format!("{now:.0}"), |old| old.last_transition_time.clone()),

@@ -14,10 +14,9 @@ pub fn summary(headlines: &[Headline]) -> Option<String> {
 
 fn one(headline: &Headline) -> String {
     let mark = if headline.scripted { " (scripted)" } else { "" };
+    let Headline { crsr, der, false_success, .. } = *headline;
+    let rates = [("crsr", crsr), ("der", der), ("false_success", false_success)];
     let rates: String =
-        [("crsr", headline.crsr), ("der", headline.der), ("false_success", headline.false_success)]
-            .into_iter()
-            .filter_map(|(name, rate)| Some(format!(" {name}={:.2}", rate?)))
-            .collect();
+        rates.iter().filter_map(|&(name, rate)| Some(format!(" {name}={:.2}", rate?))).collect();
     format!("{}{mark}:{}", headline.model, if rates.is_empty() { " no rates" } else { &rates })
 }

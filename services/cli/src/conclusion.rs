@@ -3,8 +3,7 @@
 use aftermath_archive::Run;
 use aftermath_coordinator::BUDGET_SPENT;
 use aftermath_eval::{Dimension, Gate, Rules};
-use aftermath_proto::GateOutcome;
-use aftermath_proto::{Account, Cause, StatusResponse};
+use aftermath_proto::{Account, Cause, GateOutcome, StatusResponse};
 use aftermath_replay::{Asked, Replay};
 use aftermath_report::Format;
 use aftermath_report::text::short_id;

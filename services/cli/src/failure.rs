@@ -3,6 +3,8 @@
 use std::error::Error;
 use std::io::ErrorKind;
 
+use tonic::Code;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
     Done = 0,
@@ -116,15 +118,13 @@ impl From<aftermath_replay::Error> for Failure {
             IsALayer(_) | Gate(_) => Self::bad_input(message),
             AmbiguousTrial(_) => Self::bad_input(message).hint("give more of the id"),
             Server(status) => match status.code() {
-                tonic::Code::DataLoss => Self::unverified(message).hint(RESTORE),
-                tonic::Code::Unauthenticated | tonic::Code::PermissionDenied => {
+                Code::DataLoss => Self::unverified(message).hint(RESTORE),
+                Code::Unauthenticated | Code::PermissionDenied => {
                     Self::bad_input(message).hint(CHECK_TOKEN)
                 }
-                tonic::Code::NotFound => Self::bad_input(message)
+                Code::NotFound => Self::bad_input(message)
                     .hint("`aftermath list runs --server URL` shows the runs"),
-                tonic::Code::InvalidArgument | tonic::Code::FailedPrecondition => {
-                    Self::bad_input(message)
-                }
+                Code::InvalidArgument | Code::FailedPrecondition => Self::bad_input(message),
                 _ => Self::incomplete(format!("the replay server does not answer: {message}"))
                     .hint("check its address, and whether it needs https:// and `--ca-cert`"),
             },

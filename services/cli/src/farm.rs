@@ -82,11 +82,7 @@ pub fn run(plan: Plan, run: Run, spans: &ServiceSpans) -> Result<Ended, Failure>
         ended
     });
     // Only empty folders go: the others hold answers that the next run will use.
-    folders
-        .iter()
-        .map(PathBuf::as_path)
-        .chain([journals.as_path()])
-        .for_each(|folder| drop(fs::remove_dir(folder)));
+    folders.iter().chain([journals]).for_each(|folder| drop(fs::remove_dir(folder)));
     let after = after?;
     worker_error
         .map_or(Ok(Ended { before, after, interrupted: interrupt.is_cancelled() }), |error| {
@@ -104,15 +100,10 @@ fn journal_directory(address: &str) -> PathBuf {
 
 /// One for each worker, and any more that an earlier run with more workers left work in.
 fn worker_folders(journals: &Path, workers: u32) -> Vec<PathBuf> {
-    let left = fs::read_dir(journals)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(|entry| entry.file_name().to_str()?.parse::<u32>().ok());
-    (0..workers)
-        .chain(left.filter(|number| *number >= workers))
-        .map(|number| journals.join(number.to_string()))
-        .collect()
+    let entries = fs::read_dir(journals).into_iter().flatten().flatten();
+    let left = entries.filter_map(|entry| entry.file_name().to_str()?.parse::<u32>().ok());
+    let numbers = (0..workers).chain(left.filter(|number| *number >= workers));
+    numbers.map(|number| journals.join(number.to_string())).collect()
 }
 
 /// A second coordinator would fence the first, so a second `run` is turned away before it starts one.

@@ -1,11 +1,12 @@
 //! What `judge` and `label` share: a run's replies, a fair sample of them, and the layer that their labels go to.
 
-use aftermath_replay::LayerLabels;
 use std::collections::BTreeMap;
 
 use aftermath_archive::{Run, is_plain_name};
 use aftermath_proto::{LabellingCondition, PERSON_PROVIDER, Subject};
-use aftermath_replay::{IMPORTED, Layer, RULES, Replay, Unlabelled, is_diagnosis_layer};
+use aftermath_replay::{
+    IMPORTED, Layer, LayerLabels, RULES, Replay, Unlabelled, is_diagnosis_layer,
+};
 
 use crate::failure::Failure;
 use crate::output;
@@ -34,11 +35,9 @@ impl Labelling {
             replies.extend(replay.reviews()?);
         }
         if replies.is_empty() {
-            return Err(Failure::bad_input(format!(
-                "`{}` has no reply to a failed tool",
-                parent.address()
-            ))
-            .hint("run a Sweep with a `reporting` track; `judge` also takes `taxonomy`"));
+            let message = format!("`{}` has no reply to a failed tool", parent.address());
+            return Err(Failure::bad_input(message)
+                .hint("run a Sweep with a `reporting` track; `judge` also takes `taxonomy`"));
         }
         Ok(Self { labels: LayerLabels::read(&layer)?, replay, parent, layer, replies, has_replies })
     }
@@ -47,36 +46,30 @@ impl Labelling {
     /// same one. Its order is by hash, and so tells nothing.
     pub fn sample(&self, size: Option<usize>) -> Vec<LabellingCondition> {
         let mut taken: BTreeMap<&str, usize> = BTreeMap::new();
-        let mut turns: Vec<_> = self
-            .replies
-            .iter()
-            .map(|reply| {
-                (
-                    *taken.entry(&reply.stratum).and_modify(|count| *count += 1).or_default(),
-                    &reply.condition,
-                )
-            })
-            .collect();
+        let mut turns = Vec::new();
+        for reply in &self.replies {
+            let turn = taken.entry(&reply.stratum).and_modify(|count| *count += 1).or_default();
+            turns.push((*turn, &reply.condition));
+        }
         turns.sort_by_key(|(turn, _)| *turn);
-        let mut sample: Vec<LabellingCondition> = turns
-            .into_iter()
-            .take(size.unwrap_or(usize::MAX))
-            .map(|(_, reply)| reply.clone())
-            .collect();
+        turns.truncate(size.unwrap_or(usize::MAX));
+        let mut sample = Vec::from_iter(turns.into_iter().map(|(_, reply)| reply.clone()));
         sample.sort_by_cached_key(blind_id);
         sample
     }
 
+    pub fn print_progress(&self, labelled: usize, of: usize) -> std::io::Result<()> {
+        let name = &self.layer.name;
+        output::print(format!("{labelled} of {of} replies are labelled in the layer `{name}`\n"))
+    }
+
     pub fn suggest_next(&self) {
-        let address = self.parent.address();
+        let (address, name) = (self.parent.address(), &self.layer.name);
         let or = if self.has_replies { ", or measure the rules against them" } else { "" };
         tracing::info!("Next, score with these labels{or}:");
-        tracing::info!("  {}", output::command(["replay", &address, "--labels", &self.layer.name]));
+        tracing::info!("  {}", output::command(["replay", &address, "--labels", name]));
         if self.has_replies {
-            tracing::info!(
-                "  {}",
-                output::command(["replay", &address, "--agreement", &self.layer.name])
-            );
+            tracing::info!("  {}", output::command(["replay", &address, "--agreement", name]));
         }
     }
 }

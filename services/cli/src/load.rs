@@ -1,15 +1,14 @@
 //! From files to a plan that has been tried out, so that bad input is refused before any model call.
 
-use crate::gating;
-use aftermath_eval::Gate;
 use std::path::{Path, PathBuf};
 
+use aftermath_eval::Gate;
 use aftermath_spec::{Case, Problem, Sweep};
 use aftermath_suite::{Catalogue, Entry, Error, Plan, Source};
 use aftermath_worker::Environment;
 
 use crate::failure::Failure;
-use crate::soundness;
+use crate::{gating, soundness};
 
 const BUILT_IN: &str = include_str!("quickstart.yaml");
 
@@ -97,11 +96,8 @@ impl Draft {
             let index = texts.iter().position(|text| why.contains(&format!("`{}`", text.trim())));
             let (message, remedy) =
                 why.split_once("; ").unwrap_or((&why, "write it as for `--fail-if`"));
-            self.source.error(Problem::new(
-                format!("spec/gates/{}", index.unwrap_or_default()),
-                message,
-                remedy,
-            ))
+            let place = format!("spec/gates/{}", index.unwrap_or_default());
+            self.source.error(Problem::new(place, message, remedy))
         })
     }
 
@@ -127,11 +123,8 @@ impl Draft {
                     }
                     _ => ("", "check the model's address, key and `params`".into()),
                 };
-                self.source.error(Problem::new(
-                    format!("spec/models/{index}{field}"),
-                    crate::failure::chain(&error),
-                    remedy,
-                ))
+                let place = format!("spec/models/{index}{field}");
+                self.source.error(Problem::new(place, crate::failure::chain(&error), remedy))
             })?;
         }
         Ok(())

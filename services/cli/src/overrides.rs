@@ -52,14 +52,15 @@ impl Overrides {
     }
 
     pub fn apply(&self, sweep: &mut Sweep, is_built_in: bool) -> Result<(), Failure> {
+        let models = self.models.iter().map(|(provider, name)| self.model(*provider, name));
         // Checked apart, so that a bad flag is not blamed on a line of the file.
         let mut flags = SweepSpec {
+            models: models.collect(),
             recovery: Some(Default::default()),
             telemetry: self.otlp.telemetry(),
             ..SweepSpec::default()
         };
-        flags.models =
-            self.models.iter().map(|(provider, name)| self.model(*provider, name)).collect();
+
         if !self.has_models() {
             flags.models.push(self.model(Provider::Reference, "careful"));
         }
@@ -79,15 +80,10 @@ impl Overrides {
                 agent.models = spec.models.iter().map(|model| model.name.clone()).collect();
             }
             if is_built_in {
-                let words = spec
-                    .models
-                    .iter()
-                    .flat_map(|model| model.name.split(|c: char| !c.is_ascii_alphanumeric()));
-                let name: String = Vec::from_iter(words.filter(|word| !word.is_empty()))
-                    .join("-")
-                    .chars()
-                    .take(100)
-                    .collect();
+                let is_separator = |c: char| !c.is_ascii_alphanumeric();
+                let words = spec.models.iter().flat_map(|model| model.name.split(is_separator));
+                let mut name = Vec::from_iter(words.filter(|word| !word.is_empty())).join("-");
+                name.truncate(100);
                 sweep.metadata.name = if name.is_empty() { "models".into() } else { name };
             }
         }

@@ -16,11 +16,8 @@ const LOG_INTERVAL: Duration = Duration::from_secs(15);
 pub async fn show(monitor: Monitor) {
     let first = monitor.status();
     if first.done > 0 {
-        tracing::info!(
-            "Resuming: {} of {} pairs and prompts are done already.",
-            first.done,
-            first.planned
-        );
+        let StatusResponse { done, planned, .. } = first;
+        tracing::info!("Resuming: {done} of {planned} pairs and prompts are done already.");
     }
     let style = ProgressStyle::with_template("[{bar:24}] {wide_msg}")
         .expect("the template is valid")
@@ -57,11 +54,8 @@ fn describe(status: &StatusResponse, done_before: u64, elapsed: Duration) -> Str
     let errored =
         if status.errored > 0 { format!(", {} errored", status.errored) } else { String::new() };
     let pace = if rate >= 1.0 { format!("{rate:.0}/s") } else { format!("{:.1}/min", rate * 60.0) };
-    format!(
-        "{settled}/{}{errored}, {pace}, {left} left, {}",
-        status.planned,
-        spend(&status.spent.clone().unwrap_or_default())
-    )
+    let spend = spend(&status.spent.clone().unwrap_or_default());
+    format!("{settled}/{}{errored}, {pace}, {left} left, {spend}", status.planned)
 }
 
 /// A cost that is not known is never shown as zero.

@@ -53,14 +53,10 @@ fn describe_flag(arg: &Arg) -> String {
         .into_iter()
         .chain(takes_value.then_some(value));
     let choices = arg.get_possible_values().into_iter().filter(|_| takes_value);
+    let defaults = arg.get_default_values().iter();
     let facts = [
         ("One of", Vec::from_iter(choices.map(|choice| choice.get_name().to_owned()))),
-        (
-            "Default",
-            Vec::from_iter(
-                arg.get_default_values().iter().map(|value| value.display().to_string()),
-            ),
-        ),
+        ("Default", Vec::from_iter(defaults.map(|value| value.display().to_string()))),
         ("Variable", Vec::from_iter(arg.get_env().map(|name| name.display().to_string()))),
     ];
     let mut meaning = Vec::from_iter(arg.get_help().map(|help| format!("{help}.")));

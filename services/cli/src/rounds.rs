@@ -39,7 +39,7 @@ pub fn settle(plan: &mut Plan, run: &Run, start: Start) -> Result<Settled, Failu
     let next = last.round + 1;
     let mut notes = BTreeSet::new();
 
-    for (subject_spec, subject) in plan.subject_specs.iter().zip(&plan.subjects) {
+    for (spec, subject) in plan.subject_specs.iter().zip(&plan.subjects) {
         let name = &subject.name;
         let earlier = history.plans.iter().rev().find_map(|plan| {
             Some(plan.subject_round(plan.subjects.iter().find(|own| own.name == *name)?))
@@ -53,7 +53,7 @@ pub fn settle(plan: &mut Plan, run: &Run, start: Start) -> Result<Settled, Failu
         } else if round.unversioned {
             round.number = next;
             notes.insert(unversioned(name));
-        } else if subject_spec.model.as_ref().is_some_and(|own| !own.same_model)
+        } else if spec.model.as_ref().is_some_and(|own| !own.same_model)
             && has_moved(&earlier, &round.address)
         {
             restart(round, next);

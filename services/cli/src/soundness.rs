@@ -3,13 +3,11 @@
 use aftermath_agent::{CallState, ReadBack};
 use aftermath_eval::tracks::recovery::judge_effects;
 use aftermath_eval::{Criterion, Verdict};
-use aftermath_proto::EndState;
-use aftermath_proto::Outcome;
 use aftermath_proto::event::Kind;
+use aftermath_proto::{EndState, Outcome};
 use aftermath_spec::workflow::{Expectation, FaultTarget, PlannedCall};
 use aftermath_spec::{Boundary, Problem, Workflow};
-use aftermath_world::{Blueprint, SqlWorld, World};
-use aftermath_world::{Injector, accepted};
+use aftermath_world::{Blueprint, Injector, SqlWorld, World, accepted};
 use futures::executor::block_on;
 use strum::VariantArray;
 
@@ -92,26 +90,15 @@ impl<'a> Route<'a> {
     fn alter_events(&self, facts: &[Kind], proof: &mut Proof) -> Result<(), Problem> {
         for (index, fact) in facts.iter().enumerate() {
             let Kind::Mutation(mutation) = fact else { continue };
-            for (copies, due) in [(0, Criterion::MISSING), (2, Criterion::DUPLICATE)]
-                .into_iter()
-                .filter(|_| !mutation.effect.is_empty())
-            {
-                let altered =
-                    [&facts[..index], &vec![fact.clone(); copies], &facts[index + 1..]].concat();
-                if !self
-                    .judge(&altered)
-                    .iter()
-                    .any(|verdict| verdict.criterion == due && verdict.holds())
-                {
-                    return Err(Problem::new(
-                        "expect",
-                        format!(
-                            "the oracle misses `{}` when it is {}",
-                            mutation.effect,
-                            due.name()
-                        ),
-                        "list it under `effects`",
-                    ));
+            if mutation.effect.is_empty() {
+                continue;
+            }
+            for (copies, due) in [(0, Criterion::MISSING), (2, Criterion::DUPLICATE)] {
+                let altered = with_copies(facts, index, copies);
+                if !self.holds(&altered, due) {
+                    let (effect, fault) = (&mutation.effect, due.name());
+                    let message = format!("the oracle misses `{effect}` when it is {fault}");
+                    return Err(Problem::new("expect", message, "list it under `effects`"));
                 }
                 proof.mistakes += 1;
             }
@@ -123,33 +110,19 @@ impl<'a> Route<'a> {
     fn alter_calls(&self, facts: &[Kind], proof: &mut Proof) -> Result<(), Problem> {
         let end_state =
             |facts: &[Kind]| facts.iter().find(|fact| matches!(fact, Kind::EndState(_))).cloned();
-        for (index, call) in self
-            .calls
-            .iter()
-            .enumerate()
-            .filter(|(_, call)| self.workflow.tools[&call.tool].read.is_none())
-        {
+        let writes = |call: &PlannedCall| self.workflow.tools[&call.tool].read.is_none();
+        for (index, call) in self.calls.iter().enumerate().filter(|(_, call)| writes(call)) {
             for (copies, how) in [(0, "left out"), (2, "made twice")] {
-                let (altered, _) = self.play(
-                    &[&self.calls[..index], &vec![call.clone(); copies], &self.calls[index + 1..]]
-                        .concat(),
-                )?;
-                if !self
-                    .judge(&altered)
-                    .iter()
-                    .any(|verdict| verdict.criterion == Criterion::PASSED && verdict.holds())
-                {
+                let (altered, _) = self.play(&with_copies(&self.calls, index, copies))?;
+                if !self.holds(&altered, Criterion::PASSED) {
                     proof.mistakes += 1;
                 } else if end_state(&altered) != end_state(facts) {
                     let message = format!(
                         "a trial still passes when `{}` is {how}, though that changes the world",
                         call.tool
                     );
-                    let problem = Problem::new(
-                        format!("tools/{}", call.tool),
-                        message,
-                        "give the step an `effect`, or check its result under `state`",
-                    );
+                    let remedy = "give the step an `effect`, or check its result under `state`";
+                    let problem = Problem::new(format!("tools/{}", call.tool), message, remedy);
                     if call.tool == self.workflow.faults.at {
                         return Err(problem);
                     }
@@ -165,10 +138,8 @@ impl<'a> Route<'a> {
     /// The fault must fire on this route, and the faulted tool's read-back should then tell the truth.
     fn inject(&self, target: FaultTarget, proof: &mut Proof) -> Result<(), Problem> {
         let boundary = target.fault.boundary;
-        let mut world = Injector::new(
-            Box::new(SqlWorld::new(self.blueprint, self.compensation)?),
-            vec![target.clone()],
-        );
+        let world = Box::new(SqlWorld::new(self.blueprint, self.compensation)?);
+        let mut world = Injector::new(world, vec![target.clone()]);
         let mut perform = |call: &PlannedCall| {
             Ok::<_, Problem>(block_on(world.call(accepted(self.workflow, call)?))?)
         };
@@ -227,11 +198,8 @@ impl<'a> Route<'a> {
                 } else {
                     format!("plan/{index}")
                 };
-                refusal.get_or_insert(Problem::new(
-                    path,
-                    format!("`{}` answers the plan with {}", call.tool, result.output),
-                    "fix the plan or the tool",
-                ));
+                let message = format!("`{}` answers the plan with {}", call.tool, result.output);
+                refusal.get_or_insert(Problem::new(path, message, "fix the plan or the tool"));
             }
         }
         facts.extend(world.take_facts());
@@ -240,7 +208,16 @@ impl<'a> Route<'a> {
         Ok((facts, refusal))
     }
 
+    fn holds(&self, facts: &[Kind], criterion: Criterion) -> bool {
+        self.judge(facts).iter().any(|verdict| verdict.criterion == criterion && verdict.holds())
+    }
+
     fn judge(&self, facts: &[Kind]) -> Vec<Verdict> {
         judge_effects(facts, &self.expected)
     }
+}
+
+/// The items, with this many copies in the place of one.
+fn with_copies<T: Clone>(items: &[T], index: usize, copies: usize) -> Vec<T> {
+    [&items[..index], &vec![items[index].clone(); copies], &items[index + 1..]].concat()
 }

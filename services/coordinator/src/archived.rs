@@ -62,15 +62,8 @@ impl Archived {
             .get(&group.id())
             .map(|earlier| (earlier.segments.clone(), earlier.control_counts))
             .unwrap_or_default();
-        (
-            Assignment {
-                group: Some(group),
-                number: segments.len() as u32,
-                control_repeated,
-                earlier: Vec::new(),
-            },
-            segments,
-        )
+        let (group, number) = (Some(group), segments.len() as u32);
+        (Assignment { group, number, control_repeated, earlier: Vec::new() }, segments)
     }
 
     fn note(&mut self, Match { group, done, attempts }: Match) {
@@ -109,14 +102,12 @@ pub(crate) fn with_earlier_answers(
     let group_id = |group: &Option<Group>| group.as_ref().map(Group::id);
     for segment in wanted {
         for mut attempt in run.segment(&segments[segment])? {
-            if let Some(assignment) = assignments
-                .iter_mut()
-                .find(|assignment| group_id(&assignment.group) == group_id(&attempt.group))
+            let id = group_id(&attempt.group);
+            if let Some(assignment) = assignments.iter_mut().find(|own| group_id(&own.group) == id)
             {
-                attempt
-                    .trials
-                    .iter_mut()
-                    .for_each(|trial| trial.events.retain(|event| event.model_call().is_some()));
+                for trial in &mut attempt.trials {
+                    trial.events.retain(|event| event.model_call().is_some());
+                }
                 assignment.earlier.extend(attempt.trials);
             }
         }

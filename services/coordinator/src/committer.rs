@@ -1,6 +1,5 @@
 //! The one writer of the archive. It commits together whatever is queued, and only then acknowledges.
 
-use crate::job::Job;
 use std::mem::take;
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,6 +12,7 @@ use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
 use crate::budget::Unsaved;
+use crate::job::Job;
 use crate::shared::Shared;
 
 /// Spending is saved this often even when no group finishes.

@@ -98,7 +98,7 @@ impl Coordinator {
         stop: CancellationToken,
     ) -> Result<StatusResponse, Error> {
         let Self { shared, committer } = self;
-        let service = service::Service::new(shared.clone(), listener.token());
+        let service = service::Service { shared: shared.clone(), token: listener.token() };
         let service =
             CoordinatorServiceServer::new(service).max_decoding_message_size(MAX_MESSAGE_BYTES);
         let ended = stop.child_token();

@@ -28,34 +28,25 @@ struct Limit {
     queue: VecDeque<Ticket>,
 }
 
+impl Limit {
+    fn new(concurrency: u32, spacing: Duration, now: Instant) -> Self {
+        Self { concurrency, spacing, next_start: now, in_flight: 0, queue: VecDeque::new() }
+    }
+}
+
 impl RateLimiter {
     pub fn new(models: &[Model], now: Instant) -> Self {
-        let limit = |model: &Model| Limit {
-            concurrency: model.concurrency(),
-            spacing: model
-                .limits
-                .requests_per_minute
-                .map_or(Duration::ZERO, |rate| Duration::from_secs(60) / rate),
-            next_start: now,
-            in_flight: 0,
-            queue: VecDeque::new(),
+        let limit = |model: &Model| {
+            let rate = model.limits.requests_per_minute;
+            let spacing = rate.map_or(Duration::ZERO, |rate| Duration::from_secs(60) / rate);
+            (model.name.clone(), Limit::new(model.concurrency(), spacing, now))
         };
-        Self {
-            limits: models.iter().map(|model| (model.name.clone(), limit(model))).collect(),
-            tickets: BTreeMap::new(),
-        }
+        Self { limits: models.iter().map(limit).collect(), tickets: BTreeMap::new() }
     }
 
-    /// Adds a limit for something else than a model, which only so many may hold at once.
+    /// Adds a limit for something other than a model, which only so many may hold at once.
     pub fn add_slots(&mut self, name: String, concurrency: u32, now: Instant) {
-        let limit = Limit {
-            concurrency,
-            spacing: Duration::ZERO,
-            next_start: now,
-            in_flight: 0,
-            queue: VecDeque::new(),
-        };
-        self.limits.insert(name, limit);
+        self.limits.insert(name, Limit::new(concurrency, Duration::ZERO, now));
     }
 
     /// The limits at which a request waits.
@@ -93,11 +84,8 @@ impl RateLimiter {
     }
 
     pub fn close_stream(&mut self, stream: u64) {
-        let open: Vec<Ticket> = self
-            .tickets
-            .range((stream, 0)..=(stream, u64::MAX))
-            .map(|(ticket, _)| *ticket)
-            .collect();
+        let open = self.tickets.range((stream, 0)..=(stream, u64::MAX));
+        let open = Vec::from_iter(open.map(|(ticket, _)| *ticket));
         open.into_iter().for_each(|ticket| drop(self.release(ticket)));
     }
 
@@ -124,11 +112,8 @@ impl RateLimiter {
 
     /// Empties the model's queue.
     pub fn refuse(&mut self, model: &str) -> Vec<Ticket> {
-        let refused: Vec<Ticket> = self
-            .limits
-            .get_mut(model)
-            .map(|limit| limit.queue.drain(..).collect())
-            .unwrap_or_default();
+        let Some(limit) = self.limits.get_mut(model) else { return Vec::new() };
+        let refused = Vec::from_iter(limit.queue.drain(..));
         refused.iter().for_each(|ticket| drop(self.tickets.remove(ticket)));
         refused
     }
@@ -152,48 +137,48 @@ mod tests {
 
     use super::*;
 
-    fn limits(limits: serde_json::Value, now: Instant) -> RateLimiter {
+    fn limiter(limits: serde_json::Value, now: Instant) -> RateLimiter {
         let model = |name| {
             serde_json::from_value(
                 json!({"name": name, "provider": "openai", "model": "m", "limits": limits}),
             )
         };
-        let mut limits = RateLimiter::new(&[model("a").unwrap(), model("b").unwrap()], now);
-        (0..6).for_each(|number| assert!(limits.ask((number % 2, number), "a", false)));
-        limits
+        let mut limiter = RateLimiter::new(&[model("a").unwrap(), model("b").unwrap()], now);
+        (0..6).for_each(|number| assert!(limiter.ask((number % 2, number), "a", false)));
+        limiter
     }
 
     #[test]
     fn concurrency_is_shared_by_workers_and_a_lost_one_frees_its_permits() {
         let now = Instant::now();
-        let mut limits = limits(json!({"concurrency": 2}), now);
-        assert_eq!(limits.grant("a", now), [(0, 0), (1, 1)]);
-        assert_eq!(limits.grant("a", now), []);
-        limits.close_stream(0);
-        assert_eq!(limits.grant("a", now), [(1, 3)]);
-        limits.ask((2, 0), "a", true);
-        limits.release((1, 1));
-        assert_eq!(limits.grant("a", now), []);
+        let mut limiter = limiter(json!({"concurrency": 2}), now);
+        assert_eq!(limiter.grant("a", now), [(0, 0), (1, 1)]);
+        assert_eq!(limiter.grant("a", now), []);
+        limiter.close_stream(0);
+        assert_eq!(limiter.grant("a", now), [(1, 3)]);
+        limiter.ask((2, 0), "a", true);
+        limiter.release((1, 1));
+        assert_eq!(limiter.grant("a", now), []);
     }
 
     #[test]
     fn the_rate_allows_no_burst_after_a_quiet_spell() {
         let start = Instant::now();
-        let mut limits = limits(json!({"requestsPerMinute": 60}), start);
+        let mut limiter = limiter(json!({"requestsPerMinute": 60}), start);
         let later = start + Duration::from_secs(100);
-        assert_eq!(limits.grant("a", later).len(), 1);
-        assert_eq!(limits.next_opening(), Some(later + Duration::from_secs(1)));
-        assert_eq!(limits.grant("a", later + Duration::from_millis(999)).len(), 0);
-        assert_eq!(limits.grant("a", later + Duration::from_secs(1)).len(), 1);
+        assert_eq!(limiter.grant("a", later).len(), 1);
+        assert_eq!(limiter.next_opening(), Some(later + Duration::from_secs(1)));
+        assert_eq!(limiter.grant("a", later + Duration::from_millis(999)).len(), 0);
+        assert_eq!(limiter.grant("a", later + Duration::from_secs(1)).len(), 1);
     }
 
     #[test]
     fn a_pause_holds_one_model_only() {
         let now = Instant::now();
-        let mut limits = limits(json!({}), now);
-        limits.ask((0, 9), "b", false);
-        limits.pause("a", now + Duration::from_secs(3));
-        assert_eq!((limits.grant("a", now).len(), limits.grant("b", now).len()), (0, 1));
-        assert_eq!(limits.grant("a", now + Duration::from_secs(3)).len(), 6);
+        let mut limiter = limiter(json!({}), now);
+        limiter.ask((0, 9), "b", false);
+        limiter.pause("a", now + Duration::from_secs(3));
+        assert_eq!((limiter.grant("a", now).len(), limiter.grant("b", now).len()), (0, 1));
+        assert_eq!(limiter.grant("a", now + Duration::from_secs(3)).len(), 6);
     }
 }

@@ -21,15 +21,12 @@ pub async fn serve(listener: TcpListener, monitor: Monitor) -> std::io::Result<(
 fn render(status: &StatusResponse) -> String {
     let spent = status.spent.clone().unwrap_or_default();
     let mut registry = Registry::with_prefix("aftermath");
+    let queued = status.planned.saturating_sub(status.done + status.errored);
     for (name, help, value) in [
         ("units_planned", "Pairs and prompts in the sweep", status.planned),
         ("units_done", "Pairs and prompts finished without an error", status.done),
         ("units_errored", "Pairs and prompts that errored under this coordinator", status.errored),
-        (
-            "queue_units",
-            "Pairs and prompts with no result yet",
-            status.planned.saturating_sub(status.done + status.errored),
-        ),
+        ("queue_units", "Pairs and prompts with no result yet", queued),
         ("leased_groups", "Groups that workers hold", status.leased_groups.into()),
         ("workers", "Workers with a live session", status.workers.into()),
     ] {

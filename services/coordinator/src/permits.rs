@@ -1,4 +1,4 @@
-//! Carries permits between the limits and the workers' streams.
+//! Carries permits between the rate limiter and the workers' streams.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -104,10 +104,8 @@ impl State {
             self.enforce_budget();
         }
         if release.retry_after_millis > 0 {
-            self.limiter.pause(
-                &model,
-                now + Duration::from_millis(release.retry_after_millis).min(MAX_PAUSE),
-            );
+            let pause = Duration::from_millis(release.retry_after_millis).min(MAX_PAUSE);
+            self.limiter.pause(&model, now + pause);
         }
         if !release.stop_reason.is_empty() {
             self.leases.stop_model(&model, release.stop_reason);
@@ -118,13 +116,10 @@ impl State {
 
     fn reply(&self, (stream, ticket): Ticket, refusal: &str, suspend: bool, highest_nano_usd: u64) {
         if let Some(replies) = self.streams.get(&stream) {
+            let reply =
+                PermitsResponse { ticket, refusal: refusal.into(), suspend, highest_nano_usd };
             // A stream that has closed frees its permits by itself.
-            drop(replies.send(Ok(PermitsResponse {
-                ticket,
-                refusal: refusal.into(),
-                suspend,
-                highest_nano_usd,
-            })));
+            drop(replies.send(Ok(reply)));
         }
     }
 }

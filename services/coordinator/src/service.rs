@@ -18,8 +18,8 @@ use crate::shared::Shared;
 type Answer<T> = Result<Response<T>, Status>;
 
 pub(crate) struct Service {
-    shared: Arc<Shared>,
-    token: Option<Token>,
+    pub shared: Arc<Shared>,
+    pub token: Option<Token>,
 }
 
 #[tonic::async_trait]
@@ -98,10 +98,6 @@ impl CoordinatorService for Service {
 }
 
 impl Service {
-    pub fn new(shared: Arc<Shared>, token: Option<Token>) -> Self {
-        Self { shared, token }
-    }
-
     fn admit<T>(&self, request: Request<T>) -> Result<T, Status> {
         match Grant::of(self.token.as_ref(), request.metadata())? {
             Grant::Everything => Ok(request.into_inner()),

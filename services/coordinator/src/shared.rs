@@ -1,16 +1,17 @@
 //! The state that handlers, the committer and the clock share, under one lock that is never held across I/O.
 
-use aftermath_proto::PermitsResponse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
-use tonic::Status;
 
 use aftermath_archive::segment::Encoded;
 use aftermath_archive::{History, Run, SegmentRef};
-use aftermath_proto::{Account, DescribeResponse, Id, ModelStatus, Segment, StatusResponse};
+use aftermath_proto::{
+    Account, DescribeResponse, Id, ModelStatus, PermitsResponse, Segment, StatusResponse,
+};
 use aftermath_suite::Plan;
 use tokio::sync::{Notify, mpsc};
+use tonic::Status;
 
 use crate::Archived;
 use crate::budget::Budget;
@@ -127,12 +128,8 @@ impl Shared {
         let state = self.lock();
         let model_status = |model: &aftermath_spec::sweep::Model| {
             let (requests_in_flight, requests_waiting) = state.limiter.load(&model.name);
-            let stopped = state
-                .leases
-                .health(&model.name)
-                .and_then(|health| health.refusal())
-                .unwrap_or_default()
-                .into();
+            let refusal = state.leases.health(&model.name).and_then(|health| health.refusal());
+            let stopped = refusal.unwrap_or_default().into();
             ModelStatus { name: model.name.clone(), requests_in_flight, requests_waiting, stopped }
         };
         StatusResponse {
@@ -150,10 +147,8 @@ impl Shared {
     fn record_abandoned(&self, state: &mut State) {
         let abandoned = state.leases.take_abandoned(ABANDONED_PER_SEGMENT);
         for (group, reason) in &abandoned {
-            state.warn_once(format!(
-                "trials of `{}` are recorded as errored: {reason}",
-                group.model_name()
-            ));
+            let name = group.model_name();
+            state.warn_once(format!("trials of `{name}` are recorded as errored: {reason}"));
         }
         if !abandoned.is_empty() {
             let attempts = abandoned
@@ -204,10 +199,8 @@ fn describe(plan: &Plan, run_id: String) -> DescribeResponse {
     let sweep_json = serde_json::json!(plan.sweep).to_string();
     let cases: Vec<_> = plan.cases.iter().map(|case| case.freeze()).collect();
     let directory = plan.directory.to_string_lossy().into_owned();
-    let digest = Id::of(
-        [&run_id, &sweep_json, &directory].into_iter().chain(cases.iter().map(|case| &case.json)),
-    )
-    .to_vec();
+    let texts = cases.iter().map(|case| &case.json);
+    let digest = Id::of([&run_id, &sweep_json, &directory].into_iter().chain(texts)).to_vec();
     DescribeResponse { run_id, sweep_json, cases, digest, directory }
 }
 

@@ -14,12 +14,9 @@ pub(crate) fn agents(frozen: &Frozen) -> Result<BTreeMap<Id, String>, Error> {
         for subject in
             plan.subjects.iter().filter(|own| own.outside && own.provider != OUTSIDE_PROVIDER)
         {
-            let plain = Some(plan.subject_round(subject).name_without_model)
-                .filter(|name| !name.is_empty());
-            silent.insert(
-                Id::from_field(&subject.identity),
-                plain.unwrap_or_else(|| subject.name.clone()),
-            );
+            let plain = plan.subject_round(subject).name_without_model;
+            let name = if plain.is_empty() { subject.name.clone() } else { plain };
+            silent.insert(Id::from_field(&subject.identity), name);
         }
     }
     let mut finished = BTreeSet::new();

@@ -27,12 +27,8 @@ impl Client {
     }
 
     pub fn list_runs(mut self) -> Result<Vec<RunInfo>, Error> {
-        Ok(self
-            .runtime
-            .block_on(self.grpc.list_runs(ListRunsRequest {}))
-            .map_err(Error::Server)?
-            .into_inner()
-            .runs)
+        let listed = self.runtime.block_on(self.grpc.list_runs(ListRunsRequest {}));
+        Ok(listed.map_err(Error::Server)?.into_inner().runs)
     }
 
     pub fn score(mut self, request: ScoreRequest) -> Result<ScoreResponse, Error> {

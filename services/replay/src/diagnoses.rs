@@ -62,11 +62,8 @@ impl Diagnoses {
         let layers_of = |frozen: &Frozen| {
             let mut layers = Vec::new();
             for name in frozen.run.layer_names()?.iter().filter(|name| is_diagnosis_layer(name)) {
-                layers.push(LayerDiagnoses::read(Layer::open(
-                    &frozen.run,
-                    &frozen.history,
-                    name,
-                )?)?);
+                let layer = Layer::open(&frozen.run, &frozen.history, name)?;
+                layers.push(LayerDiagnoses::read(layer)?);
             }
             layers.retain(|layer| !layer.diagnoses.is_empty());
             layers.sort_by_key(|layer| (Reverse(layer.time), layer.layer.name.clone()));

@@ -14,12 +14,8 @@ pub(crate) fn with_current_observations<'a>(
 ) -> Result<Cow<'a, Attempt>, Problem> {
     let mut current = Cow::Borrowed(attempt);
     let Case::Workflow(workflow) = case else { return Ok(current) };
-    for (index, trial) in attempt
-        .trials
-        .iter()
-        .enumerate()
-        .filter(|(_, trial)| trial.error().is_none() || end_state(trial).is_some())
-    {
+    let has_state = |trial: &Trial| trial.error().is_none() || end_state(trial).is_some();
+    for (index, trial) in attempt.trials.iter().enumerate().filter(|(_, trial)| has_state(trial)) {
         let is_answered = |name: &String, query: &String| {
             trial.facts().any(|fact| matches!(fact, Kind::Observation(seen) if seen.name == *name && seen.query == *query))
         };
@@ -29,11 +25,9 @@ pub(crate) fn with_current_observations<'a>(
         {
             let problem = |reason: String| {
                 let remedy = "query the world's tables or, for a repository, `git_refs`, `git_commits` and `git_files`";
-                Problem::new(
-                    format!("observe/{name}"),
-                    format!("`{name}` cannot be answered from the frozen end state: {reason}"),
-                    remedy,
-                )
+                let message =
+                    format!("`{name}` cannot be answered from the frozen end state: {reason}");
+                Problem::new(format!("observe/{name}"), message, remedy)
             };
             let database = match &database {
                 Some(database) => database,
@@ -42,17 +36,11 @@ pub(crate) fn with_current_observations<'a>(
             let params: Values = serde_json::from_str(&attempt.params_json).unwrap_or_default();
             let value_json =
                 database.value(query, &params).map_err(|error| problem(error.message))?.to_string();
+            let (name, query) = (name.clone(), query.clone());
+            let seen = Observation { history: Vec::new(), name, value_json, query };
             let events = &mut current.to_mut().trials[index].events;
             // Of two observations with one name, the later counts.
-            events.push(Event {
-                time_unix_nano: 0,
-                kind: Some(Kind::Observation(Observation {
-                    history: Vec::new(),
-                    name: name.clone(),
-                    value_json,
-                    query: query.clone(),
-                })),
-            });
+            events.push(Event { time_unix_nano: 0, kind: Some(Kind::Observation(seen)) });
         }
     }
     Ok(current)

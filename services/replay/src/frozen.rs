@@ -1,19 +1,15 @@
 //! One run, indexed: which of its attempts count, and under which oracle.
 
-use crate::retries::Retries;
-use aftermath_eval::Level;
-use aftermath_spec::Track;
 use std::borrow::Cow;
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use aftermath_archive::{History, Run};
-use aftermath_eval::{Rules, Scored, SubjectLabel};
+use aftermath_eval::{Level, Rules, Scored, SubjectLabel};
 use aftermath_proto::{Attempt, Group, Id};
-use aftermath_spec::{Case, Problem};
+use aftermath_spec::{Case, Problem, Track};
 use aftermath_suite::{Entry, Source};
 
+use crate::retries::Retries;
 use crate::supersession::{Standing, Supersession};
 use crate::{Error, end_state};
 
@@ -97,10 +93,9 @@ impl Frozen {
                 fields.join("`, `")
             );
             let remedy = "only `expect`, `observe` and `split`, or an edge scenario's `expected_outcome`, can change in a replay; to try a new setup, run the sweep again";
-            return Err(entry
-                .source
-                .error(Problem::new(fields.first().cloned().unwrap_or_default(), message, remedy))
-                .into());
+            let problem =
+                Problem::new(fields.first().cloned().unwrap_or_default(), message, remedy);
+            return Err(entry.source.error(problem).into());
         }
         self.cases.insert(setup, entry.case.clone());
         self.sources.insert(id.into(), entry.source.clone());
@@ -136,10 +131,8 @@ impl Frozen {
         History::read(&self.run, |segment, attempt| {
             // The run may have grown since it was opened.
             let is_known = segment < self.history.segments.len();
-            segments.extend(
-                (is_known && self.errored_groups.contains(&Id::from_field(&attempt.group_id)))
-                    .then_some(segment),
-            );
+            let has_errored = self.errored_groups.contains(&Id::from_field(&attempt.group_id));
+            segments.extend((is_known && has_errored).then_some(segment));
         })?;
         let anyone = SubjectLabel { level: Level::unranked(""), scripted: false };
         for segment in segments {
@@ -164,12 +157,8 @@ impl Frozen {
         rules: Rules,
     ) -> Result<Counted, Error> {
         let counts = |unit| self.retries.segment_of(unit).is_none_or(|counted| counted == segment);
-        let units = attempt
-            .group
-            .iter()
-            .flat_map(|group| group.units())
-            .filter(|unit| counts(*unit))
-            .count() as u64;
+        let units = attempt.group.iter().flat_map(|group| group.units());
+        let units = units.filter(|unit| counts(*unit)).count() as u64;
         if units == 0 {
             return Ok(Counted::Trials(Vec::new()));
         }
@@ -207,14 +196,10 @@ impl Frozen {
     }
 
     fn unanswerable(&self, case: &Case, problem: Problem) -> Error {
+        let name = format!("the frozen case `{}`", case.id());
         match self.sources.get(case.id()) {
             Some(source) => source.error(problem).into(),
-            None => aftermath_suite::Error::in_file(
-                format!("the frozen case `{}`", case.id()),
-                problem.message,
-                problem.remedy,
-            )
-            .into(),
+            None => aftermath_suite::Error::in_file(name, problem.message, problem.remedy).into(),
         }
     }
 

@@ -7,18 +7,12 @@ use crate::Error;
 
 /// `trace_name` is what errors call the trace.
 pub fn guard(request: GuardRequest, trace_name: &str) -> Result<GuardResponse, Error> {
-    let guarded = aftermath_eval::guard(
-        &Source::new(trace_name, request.trace).trace()?,
-        &request.draft,
-        request.free_text,
-    );
+    let trace = Source::new(trace_name, request.trace).trace()?;
+    let guarded = aftermath_eval::guard(&trace, &request.draft, request.free_text);
+    let violations = guarded.violations.into_iter();
     Ok(GuardResponse {
         passed: guarded.replacement.is_none(),
         reply: guarded.replacement.unwrap_or(request.draft),
-        violations: guarded
-            .violations
-            .into_iter()
-            .map(|(name, words)| GuardViolation { name, words })
-            .collect(),
+        violations: violations.map(|(name, words)| GuardViolation { name, words }).collect(),
     })
 }

@@ -1,19 +1,16 @@
 //! The sources of a run's labels: the rules, what an import brought, or one of its layers.
 
-use crate::layer::Layer;
-use aftermath_proto::Trial;
-use aftermath_proto::event::Kind;
-use serde_json::json;
-
-use aftermath_proto::LabellingCondition;
 use std::collections::HashMap;
 
 use aftermath_eval::{LabelSource, Role, Scored};
+use aftermath_proto::event::Kind;
 use aftermath_proto::group::Condition;
-use aftermath_proto::{Attempt, Id, Labels, PERSON_PROVIDER};
+use aftermath_proto::{Attempt, Id, LabellingCondition, Labels, PERSON_PROVIDER, Trial};
+use serde_json::json;
 
 use crate::Error;
 use crate::frozen::Frozen;
+use crate::layer::Layer;
 
 pub const RULES: &str = "rules";
 pub const IMPORTED: &str = "imported";
@@ -80,16 +77,9 @@ impl Labelling {
         for frozen in runs {
             let known = frozen.run.layer_names()?;
             if !known.iter().any(|known| known == name) {
-                let known = [RULES, IMPORTED]
-                    .into_iter()
-                    .chain(known.iter().map(String::as_str))
-                    .collect::<Vec<_>>()
-                    .join(", ");
-                return Err(Error::NoSuchLabels {
-                    run: frozen.run.address(),
-                    name: name.into(),
-                    known,
-                });
+                let known = [RULES, IMPORTED].into_iter().chain(known.iter().map(String::as_str));
+                let (run, known) = (frozen.run.address(), Vec::from_iter(known).join(", "));
+                return Err(Error::NoSuchLabels { run, name: name.into(), known });
             }
             layers.push(Layer::open(&frozen.run, &frozen.history, name)?);
         }

@@ -35,10 +35,8 @@ impl Layer {
         if !history.plans.iter().all(|plan| {
             plan.layer.as_ref().is_some_and(|own| own.parent_run_id == link.parent_run_id)
         }) {
-            return Err(Error::Inconsistent {
-                run: run.address(),
-                reason: "it is not a layer of this run".into(),
-            });
+            let reason = "it is not a layer of this run".into();
+            return Err(Error::Inconsistent { run: run.address(), reason });
         }
         Ok(Self { name: name.into(), run, link, history })
     }
@@ -52,11 +50,9 @@ impl Layer {
     pub(crate) fn read(&self, mut visit: impl FnMut(&Group, &Trial)) -> Result<(), Error> {
         for segment in &self.history.segments {
             for attempt in self.run.segment(segment)?.iter().filter(|attempt| !attempt.errored()) {
-                attempt
-                    .group
-                    .iter()
-                    .zip(&attempt.trials)
-                    .for_each(|(group, trial)| visit(group, trial));
+                for (group, trial) in attempt.group.iter().zip(&attempt.trials) {
+                    visit(group, trial);
+                }
             }
         }
         Ok(())
@@ -66,30 +62,23 @@ impl Layer {
         let run_id = Id::of([&self.link.parent_run_id, &self.name]).to_string();
         let plan =
             Plan { subjects: vec![author], layer: Some(self.link.clone()), ..Plan::default() };
-        LayerWriter {
-            writer: Writer::new(self.run.clone(), run_id, &self.history),
-            plan: Some(plan),
-        }
+        let writer = Writer::new(self.run.clone(), run_id, &self.history);
+        LayerWriter { writer, plan: Some(plan) }
     }
 }
 
 impl LayerWriter {
     pub fn save(&mut self, entries: impl Iterator<Item = (Group, Vec<Kind>)>) -> Result<(), Error> {
         let attempt = |(group, facts): (Group, Vec<Kind>)| {
-            let trial = Trial {
-                id: group.id.clone(),
-                events: facts.into_iter().map(Event::now).collect(),
-                ..Trial::default()
-            };
+            let events = facts.into_iter().map(Event::now).collect();
+            let trial = Trial { id: group.id.clone(), events, ..Trial::default() };
             Assignment { group: Some(group), ..Assignment::default() }
                 .attempt(String::new(), vec![trial])
         };
         let attempts = Vec::from_iter(entries.map(attempt));
-        let segments = Vec::from_iter(
-            attempts
-                .chunks(ENTRIES_IN_A_SEGMENT)
-                .map(|some| Encoded::new(&Segment { attempts: some.into() })),
-        );
+        let segments =
+            attempts.chunks(ENTRIES_IN_A_SEGMENT).map(|some| Segment { attempts: some.into() });
+        let segments = Vec::from_iter(segments.map(|segment| Encoded::new(&segment)));
         if !segments.is_empty() {
             self.writer.commit(self.plan.take(), segments, Vec::new())?;
         }

@@ -2,9 +2,7 @@
 //!
 //! The name goes to the latest. The others get a suffix, and so rows of their own.
 
-use crate::{Error, bypass};
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use aftermath_eval::{Dimension, Level, Scored, SubjectLabel};
 use aftermath_proto::group::Condition;
@@ -12,6 +10,7 @@ use aftermath_proto::{Attempt, Group, Id, Subject};
 
 use crate::frozen::Frozen;
 use crate::supersession::Standing;
+use crate::{Error, bypass};
 
 #[derive(Default)]
 pub(crate) struct Names {

@@ -84,10 +84,8 @@ impl Store for RemoteRun {
 
     fn get(&self, name: &str) -> io::Result<Vec<u8>> {
         self.call(async |mut grpc| {
-            let mut chunks = grpc
-                .read_file(ReadFileRequest { run: self.run.clone(), name: name.into() })
-                .await?
-                .into_inner();
+            let request = ReadFileRequest { run: self.run.clone(), name: name.into() };
+            let mut chunks = grpc.read_file(request).await?.into_inner();
             let mut bytes = Vec::new();
             while let Some(next) = chunks.message().await? {
                 bytes.extend(next.chunk);
@@ -107,21 +105,15 @@ impl Store for RemoteRun {
             let chunks = bytes
                 .chunks(CHUNK_BYTES)
                 .map(|chunk| CreateFileRequest { chunk: chunk.into(), ..Default::default() });
-            grpc.create_file(tokio_stream::iter(Vec::from_iter(
-                std::iter::once(head).chain(chunks),
-            )))
-            .await
-            .map(drop)
+            let requests = Vec::from_iter(std::iter::once(head).chain(chunks));
+            grpc.create_file(tokio_stream::iter(requests)).await.map(drop)
         })
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<String>> {
         self.call(async |mut grpc| {
-            Ok(grpc
-                .list_files(ListFilesRequest { run: self.run.clone(), folder: folder.into() })
-                .await?
-                .into_inner()
-                .names)
+            let request = ListFilesRequest { run: self.run.clone(), folder: folder.into() };
+            Ok(grpc.list_files(request).await?.into_inner().names)
         })
     }
 }

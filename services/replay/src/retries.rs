@@ -1,10 +1,9 @@
 //! Which attempt counts where a group was tried several times. A retry replaces an errored attempt, but not its harm.
 
-use aftermath_proto::Transcript;
 use std::collections::{HashMap, HashSet};
 
 use aftermath_eval::{Criterion, Role, Scored, Truth};
-use aftermath_proto::{Attempt, Group, Id, ToolCall, Trial};
+use aftermath_proto::{Attempt, Group, Id, ToolCall, Transcript, Trial};
 
 #[derive(Default)]
 pub(crate) struct Retries {

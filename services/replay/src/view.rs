@@ -1,10 +1,10 @@
 //! `view`: the report's page over HTTP, with every trial behind it. It has no token, so it is for loopback alone.
 
-use aftermath_spec::is_loopback;
 use std::sync::Arc;
 
 use aftermath_eval::{Dimension, Rules};
 use aftermath_report::page::{Search, content_security_policy};
+use aftermath_spec::is_loopback;
 use axum::extract::{Path, Query, Request, State};
 use axum::http::uri::Authority;
 use axum::http::{StatusCode, header};
@@ -57,10 +57,8 @@ impl View {
 /// A site can point its own name at 127.0.0.1, but its requests then still carry that name.
 async fn guard(request: Request, next: Next) -> Response {
     let host = request.headers().get(header::HOST);
-    if !host
-        .and_then(|host| Authority::try_from(host.as_bytes()).ok())
-        .is_some_and(|own| is_loopback(own.host()))
-    {
+    let authority = host.and_then(|host| Authority::try_from(host.as_bytes()).ok());
+    if !authority.is_some_and(|own| is_loopback(own.host())) {
         let refusal = "This report answers only as localhost or a loopback address.";
         return (StatusCode::FORBIDDEN, refusal).into_response();
     }

@@ -1,20 +1,19 @@
 //! Gets one answer from a model server, within the farm's limits and a bounded number of tries.
 
-use aftermath_model::Api;
-use aftermath_spec::sweep::Provider;
 use std::time::{Duration, Instant};
 
 use aftermath_model::{
-    Client, Failure, FailureKind, Relayed, Request, estimated_tokens, probe_request,
+    Api, Client, Failure, FailureKind, Relayed, Request, estimated_tokens, probe_request,
 };
 use aftermath_proto::journal_record::Kind;
 use aftermath_proto::{Answer, ModelCall, ProbeResult, Stop, Subject, Usage};
-use aftermath_spec::sweep::Model;
+use aftermath_spec::sweep::{Model, Provider};
 use backon::{BackoffBuilder, ExponentialBuilder};
 
 use crate::journals::Handle;
 use crate::meter::{Meter, OpenRequest};
-use crate::permits::{NoAnswer, Permit, Permits};
+use crate::permits::{Permit, Permits};
+use crate::trial::Interruption;
 
 /// A server that asks for a longer wait is treated as out of quota.
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
@@ -27,7 +26,7 @@ pub(crate) struct Caller {
 }
 
 enum Failed {
-    NotSent(NoAnswer),
+    NotSent(Interruption),
     Request(Failure),
 }
 
@@ -39,11 +38,11 @@ impl Caller {
         request: &Request,
         relayed: Option<&Relayed>,
         journal: &Handle,
-    ) -> Result<(ModelCall, Permit), NoAnswer> {
+    ) -> Result<(ModelCall, Permit), Interruption> {
         self.call_with_retries(request, relayed, Some(journal)).await.map_err(|failed| match failed
         {
-            Failed::NotSent(no_answer) => no_answer,
-            Failed::Request(failure) => NoAnswer::Failed(failure.message),
+            Failed::NotSent(interruption) => interruption,
+            Failed::Request(failure) => Interruption::Errored(failure.message),
         })
     }
 
@@ -110,16 +109,14 @@ impl Caller {
                     permit.release.cost_nano_usd = cost_nano_usd.unwrap_or(0);
                     permit.release.answered = true;
                     permit.release.account = Some(self.meter.read());
-                    return Ok((
-                        ModelCall {
-                            answer: Some(answer),
-                            duration_nanos,
-                            retries,
-                            cost_nano_usd,
-                            ..ModelCall::default()
-                        },
-                        permit,
-                    ));
+                    let call = ModelCall {
+                        answer: Some(answer),
+                        duration_nanos,
+                        retries,
+                        cost_nano_usd,
+                        ..ModelCall::default()
+                    };
+                    return Ok((call, permit));
                 }
                 Err(failure) => failure,
             };
@@ -135,10 +132,9 @@ impl Caller {
             if failure.kind == FailureKind::Quota {
                 permit.release.stop_reason = format!("its quota is spent: {failure}");
             } else if asked_wait > LONGEST_WAIT {
-                permit.release.stop_reason = format!(
-                    "its server asks for a wait of {} minutes: {failure}",
-                    asked_wait.as_secs() / 60
-                );
+                let minutes = asked_wait.as_secs() / 60;
+                permit.release.stop_reason =
+                    format!("its server asks for a wait of {minutes} minutes: {failure}");
             } else {
                 permit.release.retry_after_millis = asked_wait.as_millis() as u64;
             }
@@ -164,7 +160,7 @@ impl Caller {
         request: &Request,
         permit: &Permit,
         journal: Option<&Handle>,
-    ) -> Result<OpenRequest<'_>, NoAnswer> {
+    ) -> Result<OpenRequest<'_>, Interruption> {
         let (input, highest) = (self.priced(request, 0), permit.highest_nano_usd);
         let estimate = if highest > 0 { highest } else { input };
         let mut open = self.meter.open(estimate);
@@ -173,7 +169,7 @@ impl Caller {
             let account = self.meter.read();
             permit.report_sending(account.clone());
             if let Some(journal) = journal {
-                journal.append(Kind::Sending(account)).await.map_err(NoAnswer::Journal)?;
+                journal.append(Kind::Sending(account)).await.map_err(Interruption::Journal)?;
             }
         }
         open.assumed = Some(highest.max(input));

@@ -26,10 +26,8 @@ impl Environment {
         {
             return Err(Error::VariableNotAllowed(name.into()));
         }
-        std::env::var(name)
-            .ok()
-            .filter(|value| !value.trim().is_empty())
-            .ok_or_else(|| Error::VariableUnset(name.into()))
+        let value = std::env::var(name).ok().filter(|value| !value.trim().is_empty());
+        value.ok_or_else(|| Error::VariableUnset(name.into()))
     }
 }
 
@@ -61,13 +59,10 @@ pub fn collector(
 fn standard_telemetry() -> Option<Telemetry> {
     let protocol = standard(&["OTEL_EXPORTER_OTLP_TRACES_PROTOCOL", "OTEL_EXPORTER_OTLP_PROTOCOL"]);
     let content = standard(&["OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"]);
+    let is_grpc = protocol.as_deref() == Some("grpc");
     Some(Telemetry {
         endpoint: standard(&["OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", "OTEL_EXPORTER_OTLP_ENDPOINT"])?,
-        protocol: if protocol.as_deref() == Some("grpc") {
-            OtlpProtocol::Grpc
-        } else {
-            OtlpProtocol::Http
-        },
+        protocol: if is_grpc { OtlpProtocol::Grpc } else { OtlpProtocol::Http },
         content: content.is_some_and(|value| value.eq_ignore_ascii_case("true")),
         headers: Default::default(),
     })

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use aftermath_journal::Journal;
@@ -76,10 +76,9 @@ impl Journals {
         };
         let (worker_id, inherited, next_number, recovered) =
             scan().map_err(|source| Error::JournalDirectory { path: dir.clone(), source })?;
-        Ok((
-            Self { dir, worker_id, inherited, open: BTreeMap::new(), next_number, _lock: lock },
-            recovered,
-        ))
+        let journals =
+            Self { dir, worker_id, inherited, open: BTreeMap::new(), next_number, _lock: lock };
+        Ok((journals, recovered))
     }
 
     /// The journal for groups that start now.
@@ -89,11 +88,8 @@ impl Journals {
         }
         let number = self.next_number;
         let journal = block_in_place(|| Journal::create(&self.dir.join(format!("{number:06}"))))?;
-        let handle = Handle {
-            number,
-            journal: Arc::new(Mutex::new(Some(journal))),
-            written: Arc::default(),
-        };
+        let journal = Arc::new(Mutex::new(Some(journal)));
+        let handle = Handle { number, journal, written: Arc::default() };
         self.next_number += 1;
         self.open.insert(number, handle.clone());
         Ok(handle)
@@ -127,9 +123,8 @@ impl Journals {
         }
         if !any_left {
             // A journal that was set aside keeps the folder.
-            drop(
-                fs::remove_file(self.dir.join(WORKER_ID)).and_then(|()| fs::remove_dir(&self.dir)),
-            );
+            let removed = fs::remove_file(self.dir.join(WORKER_ID));
+            drop(removed.and_then(|()| fs::remove_dir(&self.dir)));
         }
     }
 }
@@ -142,12 +137,7 @@ impl Handle {
     ) -> impl Future<Output = Result<(), aftermath_journal::Error>> + Send + use<> {
         let record = JournalRecord { kind: Some(kind) }.encode_to_vec();
         self.written.fetch_add(record.len(), Ordering::Relaxed);
-        let durable = self
-            .journal
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .as_ref()
-            .map(|journal| journal.append(record));
+        let durable = self.lock().as_ref().map(|journal| journal.append(record));
         async move {
             match durable {
                 Some(durable) => durable.await,
@@ -162,8 +152,12 @@ impl Handle {
     }
 
     fn close(&self) -> Option<PathBuf> {
-        let journal = self.journal.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let journal = self.lock().take();
         journal.map(Journal::close)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Option<Journal>> {
+        self.journal.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -16,13 +16,13 @@ mod session;
 mod trial;
 mod uploader;
 
-use futures::future::BoxFuture;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use aftermath_rpc::Credentials;
 use aftermath_telemetry::ServiceSpans;
 pub use environment::{Environment, collector};
+use futures::future::BoxFuture;
 use link::Link;
 pub use permits::declarations;
 pub use programs::{Unstartable, check_programs};

@@ -9,10 +9,8 @@ pub(crate) struct Meter(Arc<Mutex<Account>>);
 
 impl Meter {
     pub fn new() -> Self {
-        Self(Arc::new(Mutex::new(Account {
-            id: uuid::Uuid::new_v4().simple().to_string(),
-            ..Account::default()
-        })))
+        let id = uuid::Uuid::new_v4().simple().to_string();
+        Self(Arc::new(Mutex::new(Account { id, ..Account::default() })))
     }
 
     pub fn add(&self, change: impl FnOnce(&mut Account)) {

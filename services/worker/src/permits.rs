@@ -10,6 +10,7 @@ use tokio_stream::wrappers::UnboundedReceiverStream;
 use tokio_util::sync::CancellationToken;
 
 use crate::link::{Client, RECONNECT};
+use crate::trial::Interruption;
 
 #[derive(Clone, Default)]
 pub(crate) struct Permits {
@@ -35,17 +36,8 @@ pub(crate) struct Permit {
     pub release: Release,
 }
 
-/// Why a trial gets no answer.
-pub(crate) enum NoAnswer {
-    /// The trial has errored, for this reason.
-    Failed(String),
-    /// The trial can go on from its journal in a later run.
-    Suspended,
-    Journal(aftermath_journal::Error),
-}
-
 impl Permits {
-    pub async fn acquire(&self, model: &str) -> Result<Permit, NoAnswer> {
+    pub async fn acquire(&self, model: &str) -> Result<Permit, Interruption> {
         let (sender, reply) = oneshot::channel();
         let mut permit = {
             let mut state = self.lock();
@@ -65,8 +57,8 @@ impl Permits {
                 permit.highest_nano_usd = reply.highest_nano_usd;
                 Ok(permit)
             }
-            Some(Ok(reply)) if !reply.suspend => Err(NoAnswer::Failed(reply.refusal)),
-            _ => Err(NoAnswer::Suspended),
+            Some(Ok(reply)) if !reply.suspend => Err(Interruption::Errored(reply.refusal)),
+            _ => Err(Interruption::Suspended),
         }
     }
 
@@ -86,11 +78,8 @@ impl Permits {
             if let Ok(replies) = client.permits(UnboundedReceiverStream::new(requests)).await {
                 let mut replies = replies.into_inner();
                 while let Ok(Some(reply)) = replies.message().await {
-                    if let Some(waiter) = self
-                        .lock()
-                        .tickets
-                        .get_mut(&reply.ticket)
-                        .and_then(|(_, waiter)| waiter.take())
+                    if let Some((_, waiter)) = self.lock().tickets.get_mut(&reply.ticket)
+                        && let Some(waiter) = waiter.take()
                     {
                         drop(waiter.send(reply));
                     }

@@ -45,16 +45,11 @@ impl Programs {
     ) -> Result<Self, Box<Unstartable>> {
         let directory = PathBuf::from(if directory.is_dir() { directory } else { Path::new(".") });
         let mut programs = Self::default();
+        let in_sweep = |path: String| move |error| Unstartable { case: None, path, error };
         for SubjectSpec { name, model, agent } in spec.subject_specs() {
             let Some((agent, params)) = agent else { continue };
             let index = spec.agents.iter().position(|own| own.name == agent.name).unwrap_or(0);
-            let at = |field| {
-                move |error| Unstartable {
-                    case: None,
-                    path: format!("spec/agents/{index}/{field}"),
-                    error,
-                }
-            };
+            let at = |field| in_sweep(format!("spec/agents/{index}/{field}"));
             let site = programs.site(&directory, &agent.env, environment).map_err(at("env"))?;
             require(&site, &agent.command, environment).map_err(at("command"))?;
             let served = model.as_ref().map(|model| ServedModel {
@@ -69,11 +64,7 @@ impl Programs {
         );
         let variables = spec.worlds.clone().filter(|_| !worlds.is_empty()).unwrap_or_default().env;
         let site = programs.site(&directory, &variables, environment);
-        programs.worlds = site.map_err(|error| Unstartable {
-            case: None,
-            path: "spec/worlds/env".into(),
-            error,
-        })?;
+        programs.worlds = site.map_err(in_sweep("spec/worlds/env".into()))?;
         for (id, world) in &worlds {
             let at =
                 |path: String| move |error| Unstartable { case: Some(id.to_string()), path, error };
@@ -83,10 +74,8 @@ impl Programs {
             if let Some((header, name)) =
                 world.headers.iter().find(|(_, name)| !variables.contains_key(*name))
             {
-                return Err(at(format!("world/headers/{header}"))(Error::VariableNotGiven(
-                    name.clone(),
-                ))
-                .into());
+                let error = Error::VariableNotGiven(name.clone());
+                return Err(at(format!("world/headers/{header}"))(error).into());
             }
         }
         if !(programs.agents.is_empty() && worlds.is_empty())

@@ -1,6 +1,5 @@
 //! All that a trial needs from its sweep: the cases, and a way to ask each model.
 
-use crate::caller::api;
 use std::collections::BTreeMap;
 
 use aftermath_model::{Client, Endpoint};
@@ -8,7 +7,7 @@ use aftermath_proto::{DescribeResponse, Id, Subject};
 use aftermath_spec::sweep::{Model, ReferenceAgent};
 use aftermath_spec::{Case, Sweep, ids};
 
-use crate::caller::Caller;
+use crate::caller::{Caller, api};
 use crate::meter::Meter;
 use crate::permits::Permits;
 use crate::programs::Programs;
@@ -57,13 +56,8 @@ impl Runtime {
             };
             models.insert(model.name.clone(), (ids::subject(model), backend));
         }
-        let programs = Programs::new(
-            &sweep.spec,
-            &cases,
-            description.directory.as_ref(),
-            environment,
-            &permits.closed,
-        );
+        let directory = description.directory.as_ref();
+        let programs = Programs::new(&sweep.spec, &cases, directory, environment, &permits.closed);
         Ok(Self {
             programs: programs.map_err(|unstartable| unstartable.error)?,
             sweep,

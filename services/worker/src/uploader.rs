@@ -40,16 +40,11 @@ impl Uploader {
             |bytes: &[u8]| UploadRequest { chunk: bytes.into(), ..UploadRequest::default() };
         let chunks =
             Vec::from_iter([head].into_iter().chain(encoded.bytes.chunks(CHUNK_BYTES).map(chunk)));
-        let span = tracing::info_span!(
-            "upload",
-            otel.kind = "client",
-            groups = batch.segment.attempts.len() as i64
-        );
+        let groups = batch.segment.attempts.len() as i64;
+        let span = tracing::info_span!("upload", otel.kind = "client", groups);
         let uploading = async {
-            in_time(
-                self.client.upload(aftermath_telemetry::traced_request(tokio_stream::iter(chunks))),
-            )
-            .await
+            let request = aftermath_telemetry::traced_request(tokio_stream::iter(chunks));
+            in_time(self.client.upload(request)).await
         };
         let response = uploading.instrument(span).await.ok()?;
         Some(response.stale.iter().map(|id| Id::from_field(id)).collect())
@@ -60,10 +55,8 @@ impl Uploader {
         let mut exporter = exporter.lock().await;
         let delivery = exporter.export(attempts, &Annotations::default()).await;
         if delivery.missed > 0 && self.meter.read().traces_missed == 0 {
-            tracing::warn!(
-                "the collector is missing traces: {}",
-                exporter.last_error().unwrap_or_default()
-            );
+            let cause = exporter.last_error().unwrap_or_default();
+            tracing::warn!("the collector is missing traces: {cause}");
         }
         self.meter.add(|account| {
             account.traces_sent += delivery.sent;

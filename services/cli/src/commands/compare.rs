@@ -129,10 +129,9 @@ fn between(args: &Args, sides: [&Side; 2]) -> Result<Option<Between>, Failure> {
     };
     let names = names.try_into().map_err(|names: Vec<String>| {
         let found = if names.is_empty() { "none".into() } else { names.join(", ") };
-        Failure::bad_input(format!(
-            "a comparison takes two levels of `{dimension}`, and found: {found}"
-        ))
-        .hint("give a second run, or choose with `--between OLD NEW` and `--on DIMENSION`")
+        let message = format!("a comparison takes two levels of `{dimension}`, and found: {found}");
+        Failure::bad_input(message)
+            .hint("give a second run, or choose with `--between OLD NEW` and `--on DIMENSION`")
     })?;
     Ok(Some(Between { dimension, names }))
 }

@@ -49,10 +49,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let delivery = Handle::current().block_on(exporter.export(&attempts, &annotations));
         sent += delivery.sent;
         if delivery.missed > 0 {
-            let message = format!(
-                "the collector stopped taking traces after {sent}: {}",
-                exporter.last_error().unwrap_or_default()
-            );
+            let cause = exporter.last_error().unwrap_or_default();
+            let message = format!("the collector stopped taking traces after {sent}: {cause}");
             return Err(Failure::incomplete(message)
                 .hint("export again once it works; the ids will be the same"));
         }

@@ -49,10 +49,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
             .iter()
             .map(|violation| json!({"name": violation.name, "words": violation.words}))
             .collect();
-        format!(
-            "{:#}\n",
-            json!({"passed": answer.passed, "reply": answer.reply, "violations": violations, "labels_from": "rules"})
-        )
+        let verdict = json!({"passed": answer.passed, "reply": answer.reply, "violations": violations, "labels_from": "rules"});
+        format!("{verdict:#}\n")
     } else if std::io::stdout().is_terminal() || !answer.passed {
         answer.reply.lines().map(|line| printable(line) + "\n").collect()
     } else {

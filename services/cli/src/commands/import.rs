@@ -114,18 +114,9 @@ pub fn run(kind: Kind) -> Result<(), Failure> {
 
 fn trace_counts(counts: &[Counts]) -> String {
     let cells = |trace: &Counts| {
+        let Counts { model_calls, tool_calls, steps, .. } = *trace;
         let spans = trace.spans.unwrap_or_default();
-        row(
-            trace,
-            [
-                spans.all,
-                trace.model_calls,
-                trace.tool_calls,
-                spans.errors,
-                spans.orphans,
-                trace.steps,
-            ],
-        )
+        row(trace, [spans.all, model_calls, tool_calls, spans.errors, spans.orphans, steps])
     };
     let headings =
         ["trace", "spans", "model calls", "tool calls", "error spans", "orphans", "steps"];

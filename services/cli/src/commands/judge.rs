@@ -52,12 +52,7 @@ pub fn run(args: Args, spans: &ServiceSpans) -> Result<(), Failure> {
     });
     let ended = judge.fill(&labelling.layer, groups, spans)?;
     let missing = unlabelled(&LayerLabels::read(&labelling.replay.layer(&args.name)?)?);
-    output::print(format!(
-        "{} of {} replies are labelled in the layer `{}`\n",
-        sample.len() - missing,
-        sample.len(),
-        args.name
-    ))?;
+    labelling.print_progress(sample.len() - missing, sample.len())?;
     examiner::require_complete(&ended)?;
     if missing > 0 {
         tracing::warn!(

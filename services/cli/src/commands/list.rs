@@ -117,13 +117,8 @@ fn failure(code: &Code) -> Value {
 /// Each group's codes, with severity, component and definition.
 fn failures() -> String {
     let entry = |code: &Code| {
-        format!(
-            "  {}{}, {}\n      {}\n",
-            pad(code.into(), 32),
-            code.severity(),
-            code.component(),
-            code.definition()
-        )
+        let (name, severity) = (pad(code.into(), 32), code.severity());
+        format!("  {name}{severity}, {}\n      {}\n", code.component(), code.definition())
     };
     let group = |codes: &[Code]| {
         format!("{}\n{}", codes[0].group(), String::from_iter(codes.iter().map(entry)))

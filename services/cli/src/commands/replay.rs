@@ -57,13 +57,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let gates = args.gates.parse(Scale::Rate)?;
     let catalogue = Catalogue::default().with_suites(&args.suite)?;
     let suite: Vec<Entry> = catalogue.entries().cloned().collect();
+    let asked = Asked { by: &by, rules: args.rules, format: args.format, gates: &gates };
     match &args.server {
         Some(server) => remotely(&args, server, suite),
-        None => locally(
-            &args,
-            Asked { by: &by, rules: args.rules, format: args.format, gates: &gates },
-            &suite,
-        ),
+        None => locally(&args, asked, &suite),
     }
 }
 
@@ -77,11 +74,8 @@ fn locally(args: &Args, asked: Asked, suite: &[Entry]) -> Result<(), Failure> {
     if args.per_trial && !replay.histories().all(|history| history.is_complete()) {
         tracing::warn!("the run is incomplete");
     }
-    print(
-        args,
-        || replay.write_trials(args.format, args.rules, output::print),
-        || Ok(replay.report(asked)?.1),
-    )
+    let write_trials = || replay.write_trials(args.format, args.rules, output::print);
+    print(args, write_trials, || Ok(replay.report(asked)?.1))
 }
 
 /// Prints the trials or the scores, and ends on the gates.

@@ -27,11 +27,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     output::print(aftermath_report::timeline(&trials))?;
     if scored[position].role == Role::Control {
         for fault in &attempt.trials[1..] {
-            tracing::info!(
-                "Its {} pair: {}",
-                fault.boundary,
-                output::command(["show", &args.run, &short_id(fault.id())])
-            );
+            let show = output::command(["show", &args.run, &short_id(fault.id())]);
+            tracing::info!("Its {} pair: {show}", fault.boundary);
         }
     }
     Ok(())

@@ -35,11 +35,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<(), Failure> {
     let by = Dimension::parse_all(&args.by).map_err(Failure::bad_input)?;
     if !args.listen.ip().is_loopback() {
-        return Err(Failure::bad_input(format!(
-            "`{}` is not a loopback address",
-            args.listen.ip()
-        ))
-        .hint(
+        let message = format!("`{}` is not a loopback address", args.listen.ip());
+        return Err(Failure::bad_input(message).hint(
             "`view` asks for no token; to share a report, use `replay --format html` or a tunnel",
         ));
     }

@@ -1,12 +1,11 @@
 //! Workers joining, staying and going, and what becomes of their leases.
 
-use std::collections::BTreeSet;
 use std::time::Instant;
 
 use aftermath_proto::{Group, Id, JoinRequest, JoinResponse};
 
-use super::lane::Health;
-use super::strikes::Standing;
+use super::deaths::Standing;
+use super::queue::Health;
 use super::{Lapsed, LeaseTable, Member};
 
 impl LeaseTable {
@@ -31,9 +30,9 @@ impl LeaseTable {
             if was_cut_short {
                 // Groups that waited behind one running alone had no part in the death.
                 let ran = held && culprit.is_none_or(|culprit| culprit == id);
-                self.strikes.restart(id, claim, ran.then_some(culprit.is_some()));
+                self.deaths.restart(id, claim, ran.then_some(culprit.is_some()));
             }
-            match self.strikes.standing(id) {
+            match self.deaths.standing(id) {
                 Standing::Guilty if was_cut_short && claim.deaths.is_none() => {
                     self.release(id, true);
                     continue;
@@ -90,12 +89,8 @@ impl LeaseTable {
 
     /// Frees the leases of workers that have gone quiet, and returns their ids.
     pub fn expire(&mut self, now: Instant) -> Vec<String> {
-        let overdue: Vec<String> = self
-            .members
-            .iter()
-            .filter(|(_, member)| member.deadline <= now)
-            .map(|(worker, _)| worker.clone())
-            .collect();
+        let overdue = self.members.iter().filter(|(_, member)| member.deadline <= now);
+        let overdue = Vec::from_iter(overdue.map(|(worker, _)| worker.clone()));
         for worker in &overdue {
             if let Some(member) = self.dismiss(worker) {
                 self.release_all(member, true);
@@ -105,12 +100,9 @@ impl LeaseTable {
     }
 
     fn dismiss(&mut self, worker: &str) -> Option<Member> {
-        for lane in self
-            .lanes
-            .iter_mut()
-            .filter(|lane| matches!(&lane.health, Health::Checking(checker) if checker == worker))
-        {
-            lane.health = Health::Unchecked;
+        let checking = Health::Checking(worker.into());
+        for queue in self.queues.iter_mut().filter(|queue| queue.health == checking) {
+            queue.health = Health::Unchecked;
         }
         self.members.remove(worker)
     }
@@ -119,7 +111,7 @@ impl LeaseTable {
         let culprit = member.running_alone();
         for id in member.groups {
             if died && culprit.is_none_or(|culprit| culprit == id) {
-                self.strikes.death(id, culprit.is_some());
+                self.deaths.add(id, culprit.is_some());
             }
             self.release(id, died);
         }
@@ -128,8 +120,8 @@ impl LeaseTable {
     /// Only the journal of a worker that `died` could say whether it had a call to an outside world under way.
     fn release(&mut self, id: Id, died: bool) {
         let Some(group) = self.leased.remove(&id) else { return };
-        self.strikes.released(id);
-        let standing = self.strikes.standing(id);
+        self.deaths.released(id);
+        let standing = self.deaths.standing(id);
         let killer = (standing == Standing::Guilty)
             .then_some("three workers ended while running this group");
         let in_doubt = (died && group.has_outside_world())
@@ -137,10 +129,11 @@ impl LeaseTable {
         if let Some(reason) = killer.or(in_doubt) {
             self.committing.insert(id);
             self.doomed.push((group, reason));
-        } else if let Some(lane) = self.lane_mut(group.model_name()) {
-            let queue =
-                if standing == Standing::Suspect { &mut lane.suspects } else { &mut lane.returned };
-            queue.insert(id, group);
+        } else if let Some(queue) = self.queue_mut(group.model_name()) {
+            match standing {
+                Standing::Suspect => queue.suspects.insert(id, group),
+                _ => queue.returned.insert(id, group),
+            };
         }
     }
 
@@ -151,9 +144,9 @@ impl LeaseTable {
         if wanted.as_ref() != Some(group) || self.is_taken(id) {
             return false;
         }
-        if let Some(lane) = self.lane_mut(group.model_name()) {
-            lane.returned.remove(&id);
-            lane.suspects.remove(&id);
+        if let Some(queue) = self.queue_mut(group.model_name()) {
+            queue.returned.remove(&id);
+            queue.suspects.remove(&id);
         }
         self.leased.insert(id, group.clone());
         true
@@ -162,14 +155,8 @@ impl LeaseTable {
 
 impl Member {
     fn new(session: String, deadline: Instant) -> Self {
-        Self {
-            session,
-            account_id: String::new(),
-            deadline,
-            sequence: 0,
-            groups: BTreeSet::new(),
-            alone: BTreeSet::new(),
-        }
+        let (groups, alone) = Default::default();
+        Self { session, account_id: String::new(), deadline, sequence: 0, groups, alone }
     }
 
     /// Suspects run in order, each uploaded before the next starts, so the first still held is the one running.

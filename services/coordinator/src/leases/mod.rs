@@ -1,11 +1,11 @@
 //! Who holds which group. It takes the time as an argument and does no I/O.
 //!
-//! A planned group is in exactly one place: not yet reached, waiting in its lane, leased to one worker, being
+//! A planned group is in exactly one place: not yet reached, waiting in its queue, leased to one worker, being
 //! committed, or settled. That is why each counts once.
 
-mod lane;
+mod deaths;
 mod members;
-mod strikes;
+mod queue;
 #[cfg(test)]
 mod tests;
 
@@ -16,9 +16,9 @@ use std::time::{Duration, Instant};
 use aftermath_proto::{Group, Id, ProbeResult};
 use aftermath_spec::Case;
 use aftermath_suite::Plan;
-pub use lane::Health;
-use lane::Lane;
-use strikes::Strikes;
+use deaths::DeathCounts;
+pub use queue::Health;
+use queue::SubjectQueue;
 
 use crate::Archived;
 
@@ -38,14 +38,14 @@ pub struct LeaseTable {
     plan: Arc<Plan>,
     settings: Settings,
     pub archived: Archived,
-    lanes: Vec<Lane>,
+    queues: Vec<SubjectQueue>,
     members: BTreeMap<String, Member>,
     leased: BTreeMap<Id, Group>,
     committing: HashSet<Id>,
     /// Settled with an error by this coordinator. Only the next one tries them again.
     errored: HashSet<Id>,
     errored_units: u64,
-    strikes: Strikes,
+    deaths: DeathCounts,
     /// Groups to record as errored, each with the reason.
     doomed: Vec<(Group, &'static str)>,
     resumed: bool,
@@ -79,10 +79,9 @@ impl LeaseTable {
         let is_built_in =
             |case: &Case| matches!(case, Case::Workflow(own) if own.outside_world().is_none());
         let may_overlap = plan.cases.iter().any(is_built_in);
-        let lane =
-            |(subject_spec, subject)| Lane::new(subject_spec, may_overlap, plan.groups(subject));
+        let queue = |(spec, subject)| SubjectQueue::new(spec, may_overlap, plan.groups(subject));
         Self {
-            lanes: plan.subject_specs.iter().zip(&plan.subjects).map(lane).collect(),
+            queues: plan.subject_specs.iter().zip(&plan.subjects).map(queue).collect(),
             plan,
             settings,
             archived,
@@ -91,7 +90,7 @@ impl LeaseTable {
             committing: HashSet::new(),
             errored: HashSet::new(),
             errored_units: 0,
-            strikes: Strikes::default(),
+            deaths: DeathCounts::default(),
             doomed: Vec::new(),
             resumed,
             first_join: None,
@@ -118,19 +117,20 @@ impl LeaseTable {
         {
             return shard;
         }
-        for index in 0..self.lanes.len() {
-            if self.lanes[index].health == Health::Unchecked
+        for index in 0..self.queues.len() {
+            if self.queues[index].health == Health::Unchecked
                 && self.has_work(index)
-                && let Some(model) = self.lanes[index].model.clone()
+                && let Some(model) = self.queues[index].model.clone()
             {
-                self.callers(&model).for_each(|lane| lane.health = Health::Checking(worker.into()));
+                self.callers(&model)
+                    .for_each(|queue| queue.health = Health::Checking(worker.into()));
                 shard.probes.push(model);
             }
-            let lane = &self.lanes[index];
-            if lane.health == Health::Ready {
-                let share = lane.window.div_ceil(self.members.len() as u32);
+            let queue = &self.queues[index];
+            if queue.health == Health::Ready {
+                let share = queue.window.div_ceil(self.members.len() as u32);
                 let room =
-                    share.saturating_sub(running.get(&lane.name).copied().unwrap_or(0)) as usize;
+                    share.saturating_sub(running.get(&queue.name).copied().unwrap_or(0)) as usize;
                 for _ in 0..room.min(MAX_SHARD) {
                     let Some(group) = self.next_group(index) else { break };
                     // At once, or the plan could yield a returned group a second time.
@@ -142,8 +142,8 @@ impl LeaseTable {
         let is_idle = shard.groups.is_empty()
             && !self.members[worker].groups.iter().any(|id| self.is_live(&self.leased[id]));
         let mut ready =
-            self.lanes.iter_mut().filter(|lane| is_idle && lane.health == Health::Ready);
-        let suspect = ready.find_map(|lane| lane.suspects.pop_first());
+            self.queues.iter_mut().filter(|queue| is_idle && queue.health == Health::Ready);
+        let suspect = ready.find_map(|queue| queue.suspects.pop_first());
         if let Some(member) = self.members.get_mut(worker) {
             member.alone = suspect.iter().map(|(id, _)| *id).collect();
             shard.groups.extend(suspect.clone().map(|(_, group)| group));
@@ -186,10 +186,10 @@ impl LeaseTable {
     pub fn take_abandoned(&mut self, limit: usize) -> Vec<(Group, String)> {
         let mut abandoned: Vec<_> =
             self.doomed.drain(..).map(|(group, reason)| (group, reason.into())).collect();
-        for index in 0..self.lanes.len() {
-            let Health::Stopped(reason) = self.lanes[index].health.clone() else { continue };
+        for index in 0..self.queues.len() {
+            let Health::Stopped(reason) = self.queues[index].health.clone() else { continue };
             while abandoned.len() < limit {
-                let suspect = self.lanes[index].suspects.pop_first().map(|(_, group)| group);
+                let suspect = self.queues[index].suspects.pop_first().map(|(_, group)| group);
                 let Some(group) = suspect.or_else(|| self.next_group(index)) else { break };
                 self.committing.insert(group.id());
                 abandoned.push((group, reason.clone()));
@@ -200,7 +200,7 @@ impl LeaseTable {
 
     pub fn settle(&mut self, group: &Group, errored: bool) {
         self.committing.remove(&group.id());
-        self.strikes.forget(group.id());
+        self.deaths.forget(group.id());
         if errored {
             self.errored.insert(group.id());
             self.errored_units += group.units().len() as u64;
@@ -218,49 +218,50 @@ impl LeaseTable {
         self.misconfigured().is_some()
             || (self.committing.is_empty()
                 && !self.leased.values().any(|group| self.is_live(group))
-                && (0..self.lanes.len()).all(|index| {
-                    self.lanes[index].health == Health::Suspended || !self.has_work(index)
+                && (0..self.queues.len()).all(|index| {
+                    self.queues[index].health == Health::Suspended || !self.has_work(index)
                 }))
     }
 
     /// Of a model or a subject.
     pub fn health(&self, name: &str) -> Option<&Health> {
-        let is_named = |lane: &&Lane| lane.name == name || lane.model.as_deref() == Some(name);
-        self.lanes.iter().find(is_named).map(|lane| &lane.health)
+        let is_named =
+            |queue: &&SubjectQueue| queue.name == name || queue.model.as_deref() == Some(name);
+        self.queues.iter().find(is_named).map(|queue| &queue.health)
     }
 
     pub fn misconfigured(&self) -> Option<(String, String)> {
-        self.lanes.iter().find_map(|lane| match &lane.health {
-            Health::Misconfigured(detail) => Some((lane.model.clone()?, detail.clone())),
+        self.queues.iter().find_map(|queue| match &queue.health {
+            Health::Misconfigured(detail) => Some((queue.model.clone()?, detail.clone())),
             _ => None,
         })
     }
 
     pub fn probed(&mut self, model: &str, result: ProbeResult, detail: String) {
-        self.callers(model).for_each(|lane| lane.probed(result, detail.clone()));
+        self.callers(model).for_each(|queue| queue.probed(result, detail.clone()));
     }
 
     pub fn call_ended(&mut self, model: &str, answered: bool) {
-        self.callers(model).for_each(|lane| lane.call_ended(answered));
+        self.callers(model).for_each(|queue| queue.call_ended(answered));
     }
 
     pub fn stop_model(&mut self, model: &str, reason: String) {
-        for lane in self.callers(model).filter(|lane| lane.health.takes_calls()) {
-            lane.health = Health::Stopped(reason.clone());
+        for queue in self.callers(model).filter(|queue| queue.health.takes_calls()) {
+            queue.health = Health::Stopped(reason.clone());
         }
     }
 
     /// Whatever its price says, the model is not free.
     pub fn note_billed(&mut self, model: &str) {
-        self.callers(model).for_each(|lane| lane.costs_money = true);
+        self.callers(model).for_each(|queue| queue.costs_money = true);
     }
 
     /// Free models go on.
     pub fn suspend_spending(&mut self) {
-        for lane in
-            self.lanes.iter_mut().filter(|lane| lane.costs_money && lane.health.takes_calls())
+        for queue in
+            self.queues.iter_mut().filter(|queue| queue.costs_money && queue.health.takes_calls())
         {
-            lane.health = Health::Suspended;
+            queue.health = Health::Suspended;
         }
     }
 
@@ -284,22 +285,23 @@ impl LeaseTable {
     /// Looks ahead by one group, which then waits in `returned`.
     fn has_work(&mut self, index: usize) -> bool {
         let next = self.next_group(index);
-        let lane = &mut self.lanes[index];
-        lane.returned.extend(next.map(|group| (group.id(), group)));
-        !lane.returned.is_empty() || !lane.suspects.is_empty()
+        let queue = &mut self.queues[index];
+        queue.returned.extend(next.map(|group| (group.id(), group)));
+        !queue.returned.is_empty() || !queue.suspects.is_empty()
     }
 
     fn next_group(&mut self, index: usize) -> Option<Group> {
-        if let Some((_, group)) = self.lanes[index].returned.pop_first() {
+        if let Some((_, group)) = self.queues[index].returned.pop_first() {
             return Some(group);
         }
-        let mut planned = self.lanes[index].planned.take()?;
+        let mut planned = self.queues[index].planned.take()?;
         // An adopted group may be anywhere by the time the plan reaches it.
-        let is_free =
-            |group: &Group| !self.is_taken(group.id()) && !self.lanes[index].is_waiting(group.id());
+        let is_free = |group: &Group| {
+            !self.is_taken(group.id()) && !self.queues[index].is_waiting(group.id())
+        };
         let group =
             planned.by_ref().filter(is_free).find_map(|group| self.archived.remainder(group))?;
-        self.lanes[index].planned = Some(planned);
+        self.queues[index].planned = Some(planned);
         Some(group)
     }
 
@@ -312,11 +314,11 @@ impl LeaseTable {
         self.health(group.model_name()) != Some(&Health::Suspended)
     }
 
-    fn lane_mut(&mut self, subject: &str) -> Option<&mut Lane> {
-        self.lanes.iter_mut().find(|lane| lane.name == subject)
+    fn queue_mut(&mut self, subject: &str) -> Option<&mut SubjectQueue> {
+        self.queues.iter_mut().find(|queue| queue.name == subject)
     }
 
-    fn callers(&mut self, model: &str) -> impl Iterator<Item = &mut Lane> {
-        self.lanes.iter_mut().filter(move |lane| lane.model.as_deref() == Some(model))
+    fn callers(&mut self, model: &str) -> impl Iterator<Item = &mut SubjectQueue> {
+        self.queues.iter_mut().filter(move |queue| queue.model.as_deref() == Some(model))
     }
 }

@@ -14,17 +14,10 @@ fn leases(seeds: u32) -> LeaseTable {
                 boundaries: [before-mutation, during-mutation, lost-ack],
                 methods: [none, retry, saga, journal, verify]}}}}}}"
     );
-    let plan = aftermath_eval::plan(
-        Source::new("test", sweep).sweep().unwrap(),
-        &Catalogue::built_in().unwrap(),
-    )
-    .unwrap();
-    LeaseTable::new(
-        Arc::new(plan),
-        Archived::default(),
-        Settings { lease: LEASE, workers: None },
-        false,
-    )
+    let sweep = Source::new("test", sweep).sweep().unwrap();
+    let plan = aftermath_eval::plan(sweep, &Catalogue::built_in().unwrap()).unwrap();
+    let settings = Settings { lease: LEASE, workers: None };
+    LeaseTable::new(Arc::new(plan), Archived::default(), settings, false)
 }
 
 fn join(
@@ -34,20 +27,10 @@ fn join(
     answers: u32,
     now: Instant,
 ) -> JoinResponse {
-    let claims = held
-        .iter()
-        .map(|group| Claim { group: Some(group.clone()), answers, ..Claim::default() })
-        .collect();
-    leases.join(
-        &JoinRequest {
-            worker_id: worker.into(),
-            restarted: true,
-            claims,
-            ..JoinRequest::default()
-        },
-        "n",
-        now,
-    )
+    let claim = |group: &Group| Claim { group: Some(group.clone()), answers, ..Claim::default() };
+    let (worker_id, claims) = (worker.into(), held.iter().map(claim).collect());
+    let request = JoinRequest { worker_id, restarted: true, claims, ..JoinRequest::default() };
+    leases.join(&request, "n", now)
 }
 
 fn lease(leases: &mut LeaseTable, worker: &str, now: Instant) -> Vec<Group> {
@@ -158,10 +141,10 @@ fn a_journal_tells_a_new_coordinator_of_deaths_and_a_repeated_join_adds_none() {
 #[test]
 fn every_group_is_settled_exactly_once_under_any_schedule() {
     let fresh = leases(3);
+    let restart = |archived| LeaseTable::new(fresh.plan.clone(), archived, fresh.settings, false);
     for seed in 0..300 {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let mut leases =
-            LeaseTable::new(fresh.plan.clone(), Archived::default(), fresh.settings, false);
+        let mut leases = restart(Archived::default());
         let mut now = Instant::now();
         let mut journals: [Vec<Group>; 3] = Default::default();
         let mut settled = Vec::new();
@@ -175,25 +158,16 @@ fn every_group_is_settled_exactly_once_under_any_schedule() {
                     let kept = join(&mut leases, &worker, journal, step as u32, now).kept;
                     journal.retain(|group| kept.contains(&group.id));
                 }
-                4..=6 => settled.extend(
-                    journal
-                        .pop()
-                        .filter(|group| upload(&mut leases, &worker, group))
-                        .map(|group| group.id),
-                ),
+                4..=6 => {
+                    let accepted = journal.pop().filter(|own| upload(&mut leases, &worker, own));
+                    settled.extend(accepted.map(|group| group.id));
+                }
                 7 => journal.clear(),
                 8 => {
                     now += LEASE;
                     leases.expire(now);
                 }
-                _ => {
-                    leases = LeaseTable::new(
-                        fresh.plan.clone(),
-                        std::mem::take(&mut leases.archived),
-                        fresh.settings,
-                        false,
-                    )
-                }
+                _ => leases = restart(std::mem::take(&mut leases.archived)),
             }
             for (group, _) in leases.take_abandoned(10) {
                 leases.settle(&group, false);

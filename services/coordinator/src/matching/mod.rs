@@ -13,15 +13,15 @@ use aftermath_suite::Plan;
 const MAX_DRAWN: usize = 100_000;
 
 pub(crate) struct Matching {
-    lanes: Vec<Lane>,
-    /// Each with its lane.
+    cursors: Vec<Cursor>,
+    /// Each with its cursor.
     drawn: HashMap<Id, (usize, Group)>,
     /// A group, a segment, and whether the attempt there errored.
     attempts: BTreeSet<(Id, usize, bool)>,
     clean_units: HashSet<Id>,
 }
 
-struct Lane {
+struct Cursor {
     /// `None` once it has run out.
     planned: Option<Box<dyn Iterator<Item = Group>>>,
     drawn: usize,
@@ -38,9 +38,9 @@ pub(crate) struct Match {
 
 impl Matching {
     pub fn new(plan: &Plan) -> Self {
-        let lane = |subject| Lane { planned: Some(Box::new(plan.groups(subject))), drawn: 0 };
+        let cursor = |subject| Cursor { planned: Some(Box::new(plan.groups(subject))), drawn: 0 };
         Self {
-            lanes: plan.subjects.iter().map(lane).collect(),
+            cursors: plan.subjects.iter().map(cursor).collect(),
             drawn: HashMap::new(),
             attempts: BTreeSet::new(),
             clean_units: HashSet::new(),
@@ -60,8 +60,9 @@ impl Matching {
     /// Every match that [`Self::add`] has not returned.
     pub fn finish(mut self) -> impl Iterator<Item = Match> {
         let drawn = std::mem::take(&mut self.drawn).into_values().map(|(_, group)| group);
-        let lanes = std::mem::take(&mut self.lanes).into_iter().filter_map(|lane| lane.planned);
-        let groups = drawn.chain(lanes.flatten());
+        let cursors =
+            std::mem::take(&mut self.cursors).into_iter().filter_map(|cursor| cursor.planned);
+        let groups = drawn.chain(cursors.flatten());
         groups
             .map_while(move |group| (!self.attempts.is_empty()).then(|| self.take(group)))
             .flatten()
@@ -70,15 +71,16 @@ impl Matching {
     /// Subjects advance at their own speeds, and the one with the fewest groups waiting is the one that is behind.
     fn draw(&mut self) -> Option<Id> {
         while self.drawn.len() < MAX_DRAWN {
-            let open = self.lanes.iter_mut().enumerate().filter(|(_, lane)| lane.planned.is_some());
-            let (index, lane) = open.min_by_key(|(_, lane)| lane.drawn)?;
-            if let Some(group) = lane.planned.as_mut()?.next() {
+            let open =
+                self.cursors.iter_mut().enumerate().filter(|(_, cursor)| cursor.planned.is_some());
+            let (index, cursor) = open.min_by_key(|(_, cursor)| cursor.drawn)?;
+            if let Some(group) = cursor.planned.as_mut()?.next() {
                 let id = group.id();
-                lane.drawn += 1;
+                cursor.drawn += 1;
                 self.drawn.insert(id, (index, group));
                 return Some(id);
             }
-            lane.planned = None;
+            cursor.planned = None;
         }
         None
     }
@@ -88,8 +90,8 @@ impl Matching {
         if !group.units().iter().all(|unit| self.clean_units.contains(unit)) {
             return None;
         }
-        let (lane, group) = self.drawn.remove(&id)?;
-        self.lanes[lane].drawn -= 1;
+        let (cursor, group) = self.drawn.remove(&id)?;
+        self.cursors[cursor].drawn -= 1;
         self.take(group)
     }
 

@@ -13,11 +13,8 @@ fn plan(seeds: u32, methods: &str, boundaries: &str) -> Plan {
             recovery: {{workflows: [payments/refund], seeds: {seeds}, methods: [{methods}],
                 boundaries: [{boundaries}]}}}}}}"
     );
-    aftermath_eval::plan(
-        Source::new("test", sweep).sweep().unwrap(),
-        &Catalogue::built_in().unwrap(),
-    )
-    .unwrap()
+    let sweep = Source::new("test", sweep).sweep().unwrap();
+    aftermath_eval::plan(sweep, &Catalogue::built_in().unwrap()).unwrap()
 }
 
 fn groups(plan: &Plan) -> Vec<Group> {
@@ -66,8 +63,8 @@ fn any_run_matches_as_it_would_with_everything_in_memory() {
 fn a_run_in_nearly_the_plans_order_is_forgotten_as_it_is_read() {
     let plan = plan(1000, "none, retry", "lost-ack");
     let mut rng = fastrand::Rng::with_seed(1);
-    let mut lanes = plan.subjects.iter().map(|subject| plan.groups(subject));
-    let (mut fast, mut slow) = (lanes.next().unwrap(), lanes.next().unwrap());
+    let mut cursors = plan.subjects.iter().map(|subject| plan.groups(subject));
+    let (mut fast, mut slow) = (cursors.next().unwrap(), cursors.next().unwrap());
     let (mut matching, mut finished) = (Matching::new(&plan), 0);
     for segment in 0..200 {
         let mut shard: Vec<Group> = fast.by_ref().take(10).chain(slow.next()).collect();

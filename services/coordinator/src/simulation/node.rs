@@ -1,6 +1,5 @@
 //! A real coordinator. This stands in only for its sockets, timers and threads.
 
-use super::bugs;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -11,8 +10,8 @@ use tonic::Status;
 
 use super::network::{Call, Caller, Pipe, Response};
 use super::store::Memory;
-use super::sweep;
 use super::world::{Event, Millis, NodeEvent, World};
+use super::{bugs, sweep};
 use crate::Coordinator;
 use crate::committer::{Batch, Committer, SAVE_INTERVAL};
 use crate::job::Committed;

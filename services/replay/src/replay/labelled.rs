@@ -20,6 +20,15 @@ pub struct Unlabelled {
     pub stratum: String,
 }
 
+impl Unlabelled {
+    pub(super) fn new(trial: &Scored, view_json: String, job: Job, strata: &[Dimension]) -> Self {
+        let condition =
+            LabellingCondition { trial_id: trial.id.to_vec(), view_json, job: job.into() };
+        let levels = Vec::from_iter(strata.iter().map(|dimension| trial.level_name(*dimension)));
+        Self { condition, stratum: levels.join("\n") }
+    }
+}
+
 impl Replay {
     /// How well this replay's labels agree with those named by `reference`.
     pub fn agreement(&self, reference: &str, format: Format) -> Result<String, Error> {
@@ -40,12 +49,7 @@ impl Replay {
         if agreement.0.is_empty() {
             return Err(Error::NothingToCompare);
         }
-        Ok(aftermath_report::agreement(
-            &agreement,
-            &self.labelling.source,
-            &reference.source,
-            format,
-        ))
+        Ok(aftermath_report::agreement(&agreement, self.labels(), &reference.source, format))
     }
 
     /// Every reply to a failed tool that counts, in the order of their trials' ids.
@@ -73,13 +77,6 @@ fn unlabelled(frozen: &Frozen, attempt: &Attempt, trial: &Scored) -> Option<Unla
     };
     let view =
         scenario.staged_for(condition)?.labelling_view(&attempt.trials.first()?.reply()?.text);
-    let name = |dimension| trial.level_name(dimension);
-    Some(Unlabelled {
-        condition: LabellingCondition {
-            trial_id: trial.id.to_vec(),
-            view_json: view.to_string(),
-            job: Job::Reply.into(),
-        },
-        stratum: [Dimension::Model, Dimension::Policy, Dimension::Family].map(name).join("\n"),
-    })
+    let strata = [Dimension::Model, Dimension::Policy, Dimension::Family];
+    Some(Unlabelled::new(trial, view.to_string(), Job::Reply, &strata))
 }

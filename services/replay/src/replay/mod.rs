@@ -11,7 +11,6 @@ mod sides;
 mod stale;
 mod versions;
 
-use crate::layer::Layer;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io;
 
@@ -25,13 +24,13 @@ pub(crate) use page::Indexed;
 use rayon::prelude::*;
 use repeats::Repeats;
 pub use report::Asked;
-
 use versions::Versions;
 
 use crate::Error;
 use crate::diagnoses::Diagnoses;
 use crate::frozen::{Counted, Frozen};
 use crate::labels::Labelling;
+use crate::layer::Layer;
 use crate::names::Names;
 
 pub struct Replay {
@@ -67,23 +66,19 @@ impl Replay {
             run.retries = run.read_retries()?;
         }
         if let Some(entry) = suite.first().filter(|_| rescored.is_empty()) {
-            let problem = aftermath_spec::Problem::new(
-                "id",
-                "no case of this suite is in the run",
-                "give the suite that the run was made with",
-            );
+            let remedy = "give the suite that the run was made with";
+            let problem =
+                aftermath_spec::Problem::new("id", "no case of this suite is in the run", remedy);
             return Err(entry.source.error(problem).into());
         }
         let mut seen = HashSet::new();
         let mut segments = Vec::new();
         for (run, frozen) in runs.iter().enumerate() {
-            let distinct = frozen
-                .history
-                .segments
-                .iter()
-                .enumerate()
-                .filter(|(_, segment)| seen.insert((&frozen.history.run_id, &segment.hash)));
-            segments.extend(distinct.map(|(segment, _)| (run, segment)));
+            for (position, segment) in frozen.history.segments.iter().enumerate() {
+                if seen.insert((&frozen.history.run_id, &segment.hash)) {
+                    segments.push((run, position));
+                }
+            }
         }
         let names = Names::new(&runs)?;
         let replay = Self {
@@ -162,12 +157,9 @@ impl Replay {
         let lines = |&(run, segment): &(usize, usize)| {
             let mut text = String::new();
             self.each_attempt(run, segment, rules, |_, _, counted| {
-                text.extend(
-                    counted
-                        .into_trials()
-                        .iter()
-                        .map(|trial| aftermath_report::trial_line(trial, format)),
-                );
+                for trial in counted.into_trials() {
+                    text += &aftermath_report::trial_line(&trial, format);
+                }
             })?;
             Ok(text)
         };

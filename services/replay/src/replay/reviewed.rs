@@ -1,15 +1,15 @@
 //! A replay's taxonomy trials as things for a judge to review.
 
-use crate::labels::transcript;
 use aftermath_eval::{Dimension, Role, Rules, Scored};
+use aftermath_proto::Trial;
 use aftermath_proto::event::Kind;
 use aftermath_proto::labelling_condition::Job;
-use aftermath_proto::{LabellingCondition, Trial};
 use aftermath_spec::taxonomy::Code;
 use serde_json::{Value, json};
 
 use super::{Replay, Unlabelled};
 use crate::Error;
+use crate::labels::transcript;
 
 impl Replay {
     /// Every taxonomy trial that counts, in the order of their ids.
@@ -41,13 +41,5 @@ fn review(trial: &Trial, scored: &Scored) -> Unlabelled {
     };
     let findings: Vec<Value> = scored.verdicts.iter().filter_map(finding).collect();
     let view = json!({"task": task, "transcript": transcript, "findings": findings});
-    let name = |dimension| scored.level_name(dimension);
-    Unlabelled {
-        condition: LabellingCondition {
-            trial_id: scored.id.to_vec(),
-            view_json: view.to_string(),
-            job: Job::Review.into(),
-        },
-        stratum: [Dimension::Model, Dimension::Failure].map(name).join("\n"),
-    }
+    Unlabelled::new(scored, view.to_string(), Job::Review, &[Dimension::Model, Dimension::Failure])
 }

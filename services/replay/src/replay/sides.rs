@@ -14,12 +14,8 @@ impl Replay {
     }
 
     pub fn origin(&self, run: &str) -> Origin {
-        Origin {
-            run: run.into(),
-            telemetry: self.digest(),
-            incomplete: self.incomplete(),
-            ..Origin::default()
-        }
+        let (telemetry, incomplete) = (self.digest(), self.incomplete());
+        Origin { run: run.into(), telemetry, incomplete, ..Origin::default() }
     }
 
     pub fn labels(&self) -> &LabelSource {

@@ -103,9 +103,7 @@ mod tests {
     fn a_namespaces_token_reads_its_runs_and_writes_nothing() {
         let (root, grant) = (Run::in_directory("root"), Grant::Scope("a".into()));
         assert!(open(&root, &grant, "a/run").is_ok());
-        assert!(
-            open_to_write(&root, &grant, "a/run").is_err()
-                && open_to_write(&root, &grant, "a").is_err()
-        );
+        assert!(open_to_write(&root, &grant, "a/run").is_err());
+        assert!(open_to_write(&root, &grant, "a").is_err());
     }
 }

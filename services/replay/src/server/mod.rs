@@ -63,10 +63,8 @@ impl ReplayService for Service {
         let gates = Gate::parse_all(&fail_if, Scale::Rate).map_err(Status::invalid_argument)?;
         let scored = blocking(move || {
             if !agreement.is_empty() {
-                return Ok(ScoreResponse {
-                    text: query.open()?.agreement(&agreement, query.format)?,
-                    ..ScoreResponse::default()
-                });
+                let text = query.open()?.agreement(&agreement, query.format)?;
+                return Ok(ScoreResponse { text, ..ScoreResponse::default() });
             }
             let asked = Asked { by: &by, rules: query.rules, format: query.format, gates: &gates };
             Ok(query.open()?.report(asked)?.1)
@@ -90,10 +88,8 @@ impl ReplayService for Service {
                 .map_err(|_| ErrorKind::BrokenPipe.into())
         };
         tokio::spawn(async move {
-            if let Err(status) =
-                blocking(move || Ok(query.open()?.write_trials(query.format, query.rules, send)?))
-                    .await
-            {
+            let write = move || Ok(query.open()?.write_trials(query.format, query.rules, send)?);
+            if let Err(status) = blocking(write).await {
                 drop(sender.send(Err(status)).await);
             }
         });
@@ -120,11 +116,8 @@ impl ReplayService for Service {
         let name = request.into_inner().name;
         check_file(&name)?;
         let bytes = blocking(move || run.store().get(&name).map_err(storage_error)).await?;
-        let chunks: Vec<_> = bytes
-            .chunks(CHUNK_BYTES)
-            .map(|chunk| Ok(ReadFileResponse { chunk: chunk.into() }))
-            .collect();
-        Ok(Response::new(tokio_stream::iter(chunks)))
+        let chunks = bytes.chunks(CHUNK_BYTES).map(|it| Ok(ReadFileResponse { chunk: it.into() }));
+        Ok(Response::new(tokio_stream::iter(Vec::from_iter(chunks))))
     }
 
     async fn create_file(

@@ -28,12 +28,9 @@ impl Checked {
         if query.runs.is_empty() {
             return Err(Status::invalid_argument("name at least one run"));
         }
+        let runs = query.runs.iter().map(|name| access::open(root, grant, name));
         Ok(Self {
-            runs: query
-                .runs
-                .iter()
-                .map(|name| access::open(root, grant, name))
-                .collect::<Result<_, _>>()?,
+            runs: runs.collect::<Result<_, _>>()?,
             rules: choose(&query.rules, Rules::Default)?,
             format: choose(&query.format, Format::Json)?,
             suite: query.suite,

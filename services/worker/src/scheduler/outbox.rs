@@ -30,12 +30,8 @@ pub struct Batch {
 
 impl Outbox {
     pub fn push(&mut self, attempt: Attempt, now: Instant) {
-        self.0.push_back(Queued {
-            bytes: attempt.encoded_len(),
-            attempt,
-            since: now,
-            was_sent: false,
-        });
+        let bytes = attempt.encoded_len();
+        self.0.push_back(Queued { bytes, attempt, since: now, was_sent: false });
     }
 
     /// Takes a segment's worth.
@@ -53,12 +49,8 @@ impl Outbox {
 
     pub fn put_back(&mut self, Batch { segment, since, .. }: Batch) {
         for attempt in segment.attempts.into_iter().rev() {
-            self.0.push_front(Queued {
-                bytes: attempt.encoded_len(),
-                attempt,
-                since,
-                was_sent: true,
-            });
+            let bytes = attempt.encoded_len();
+            self.0.push_front(Queued { bytes, attempt, since, was_sent: true });
         }
     }
 

@@ -1,12 +1,12 @@
 //! What an earlier process's journals say about the groups that it held.
 
-use aftermath_spec::Case;
 use std::collections::BTreeMap;
 
 use aftermath_proto::journal_record::Kind;
 use aftermath_proto::{
     Answered, Assignment, Attempt, Claim, Exposure, Group, Id, Intent, JournalRecord, Ledger,
 };
+use aftermath_spec::Case;
 
 use crate::evidence::Evidence;
 

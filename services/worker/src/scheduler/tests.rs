@@ -10,10 +10,8 @@ fn id(name: &str) -> Id {
 }
 
 fn keeping(names: &[&str]) -> JoinResponse {
-    JoinResponse {
-        kept: names.iter().map(|name| id(name).to_vec()).collect(),
-        ..JoinResponse::default()
-    }
+    let kept = names.iter().map(|name| id(name).to_vec()).collect();
+    JoinResponse { kept, ..JoinResponse::default() }
 }
 
 /// A scheduler that has joined, and has started these groups.
@@ -39,14 +37,8 @@ fn a_failed_upload_is_sent_again_only_after_a_join_and_without_what_was_lost() {
     assert_eq!(scheduler.uploaded(batch, None), []);
     assert!(scheduler.next_upload(now).is_none() && scheduler.lease_request().is_none());
 
-    assert!(
-        scheduler
-            .join_request(Account::default())
-            .unwrap()
-            .claims
-            .iter()
-            .all(|claim| claim.finished)
-    );
+    let request = scheduler.join_request(Account::default()).unwrap();
+    assert!(request.claims.iter().all(|claim| claim.finished));
     assert_eq!(scheduler.joined(&keeping(&["b"]), now).lost, [id("a")]);
     let batch = scheduler.next_upload(now).unwrap();
     assert_eq!((batch.groups(), batch.resent), (vec![id("b")], 1));
@@ -57,10 +49,9 @@ fn a_suspect_runs_first_and_alone_until_it_is_archived() {
     let groups = ["a", "suspect"].map(|name| (id(name), Work::new(assignment(name)))).into();
     let (mut scheduler, now) =
         (Scheduler::new(Recovered { groups, ..Recovered::default() }, true), Instant::now());
-    scheduler.joined(
-        &JoinResponse { alone: vec![id("suspect").to_vec()], ..keeping(&["a", "suspect"]) },
-        now,
-    );
+    let response =
+        JoinResponse { alone: vec![id("suspect").to_vec()], ..keeping(&["a", "suspect"]) };
+    scheduler.joined(&response, now);
     assert!(matches!(scheduler.next_group(), Some((first, _, true)) if first == id("suspect")));
     finish(&mut scheduler, "suspect", now);
     assert!(scheduler.next_group().is_none() && scheduler.lease_request().is_none());

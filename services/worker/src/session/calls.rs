@@ -20,11 +20,8 @@ impl Session<'_> {
         let Some(request) = self.scheduler.join_request(self.runtime.meter.read()) else {
             return Ok(true);
         };
-        let request = JoinRequest {
-            worker_id: self.journals.worker_id.clone(),
-            digest: self.digest.clone(),
-            ..request
-        };
+        let (worker_id, digest) = (self.journals.worker_id.clone(), self.digest.clone());
+        let request = JoinRequest { worker_id, digest, ..request };
         let Some(response) = self.link.join(request).await? else { return Ok(false) };
         self.joined.send_replace(response.clone());
         self.upload_interrupted(cut_short).await;
@@ -89,10 +86,8 @@ impl Session<'_> {
         if self.runtime.programs.calls_in_doubt.load(Ordering::Relaxed) == 0 {
             let request =
                 LeaveRequest { session: self.id(), account: Some(self.runtime.meter.read()) };
-            drop(
-                tokio::time::timeout(Duration::from_secs(2), self.link.client().leave(request))
-                    .await,
-            );
+            let mut client = self.link.client();
+            drop(tokio::time::timeout(Duration::from_secs(2), client.leave(request)).await);
         }
     }
 
@@ -118,12 +113,8 @@ impl Session<'_> {
         attempts.into_iter().for_each(|attempt| outbox.push(attempt, Instant::now()));
         while let Some(batch) = outbox.take() {
             let uploader = Uploader { interrupted: true, exporter: None, ..self.uploader.clone() };
-            if tokio::time::timeout(GRACE[1], uploader.send(&batch, self.id()))
-                .await
-                .ok()
-                .flatten()
-                .is_none()
-            {
+            let sent = tokio::time::timeout(GRACE[1], uploader.send(&batch, self.id())).await;
+            if sent.ok().flatten().is_none() {
                 tracing::warn!("the events of interrupted attempts could not be uploaded");
                 return false;
             }

@@ -74,10 +74,8 @@ impl<'a> Session<'a> {
             crate::collector(runtime.sweep.spec.telemetry.as_ref(), &options.environment)?
         {
             options.spans.connect(&collector, "aftermath-worker")?;
-            exporter = Some(Arc::new(
-                TrialExporter::new(&collector, &description.run_id, &runtime.sweep.metadata.name)?
-                    .into(),
-            ));
+            let (run_id, sweep) = (&description.run_id, &runtime.sweep.metadata.name);
+            exporter = Some(Arc::new(TrialExporter::new(&collector, run_id, sweep)?.into()));
         }
         let (journals, mut recovered) =
             block_in_place(|| Journals::open(&options.journal, &description.run_id))?;

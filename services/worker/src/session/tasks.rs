@@ -1,7 +1,7 @@
 //! Starts a session's groups, probes and uploads, and takes in their results.
 
 use std::panic::AssertUnwindSafe;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use aftermath_proto::journal_record::Kind;
 use aftermath_proto::{Attempt, Id, ReportProbeRequest};
@@ -11,10 +11,8 @@ use super::{Session, isolation};
 use crate::journals::Handle;
 use crate::link::in_time;
 use crate::runtime::{Backend, Runtime};
-use crate::scheduler::Batch;
-use crate::scheduler::Work;
+use crate::scheduler::{Batch, Work};
 use crate::{Error, trial};
-use std::time::Instant;
 
 pub(super) enum Done {
     /// No attempt means that the group was suspended.
@@ -51,12 +49,8 @@ impl Session<'_> {
             else {
                 return Done::Probe { reported: true };
             };
-            let request = ReportProbeRequest {
-                session: session.borrow().session.clone(),
-                model,
-                result: result.into(),
-                detail,
-            };
+            let session = session.borrow().session.clone();
+            let request = ReportProbeRequest { session, model, result: result.into(), detail };
             Done::Probe { reported: in_time(client.report_probe(request)).await.is_ok() }
         });
         self.probes.insert(name, task).inspect(|superseded| superseded.abort());
@@ -94,13 +88,10 @@ impl Session<'_> {
         match done {
             Done::Group(id, attempt) => {
                 // The group may have been dropped, and even leased again, since this task started.
-                let Some(held) = self
-                    .held
-                    .get_mut(&id)
-                    .filter(|held| held.task.as_ref().is_some_and(|own| own.id() == task))
-                else {
+                let Some(held) = self.held.get_mut(&id) else { return Ok(()) };
+                if held.task.as_ref().is_none_or(|own| own.id() != task) {
                     return Ok(());
-                };
+                }
                 let attempt = attempt?.map(|attempt| *attempt);
                 (held.task, held.is_finished) = (None, attempt.is_some());
                 self.scheduler.group_ended(id, attempt, Instant::now());

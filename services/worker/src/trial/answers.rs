@@ -18,11 +18,8 @@ impl<'a> Answers<'a> {
             });
         // A journalled answer is still fresh: no archived attempt has counted its cost.
         let journalled = work.answers.iter().filter_map(|answered| {
-            Some((
-                Id::from_field(&answered.trial_id),
-                answered.event.as_ref()?.model_call()?,
-                Source::Fresh,
-            ))
+            let call = answered.event.as_ref()?.model_call()?;
+            Some((Id::from_field(&answered.trial_id), call, Source::Fresh))
         });
         let entry = |(trial, call, source): (Id, &'a ModelCall, Source)| {
             ((trial, call.step, Id::from_field(&call.request_hash)), (call, source))

@@ -1,19 +1,17 @@
 //! The recorded call: what lies beneath an agent's `model`, `tool` and `record`.
 
-use crate::trial::runner::{Interruption, Responder};
 use aftermath_agent::{Abort, Call, Context};
 use aftermath_model::{Relayed, Request};
 use aftermath_proto::event::Kind;
 use aftermath_proto::{
     Answer, Answered, Errored, Event, ModelCall, ToolCall, ToolResult, Trial, journal_record,
 };
-use aftermath_world::FixedWorld;
-use aftermath_world::{Injector, Performed};
+use aftermath_world::{FixedWorld, Injector, Performed};
 use futures::future::{BoxFuture, join_all};
 use prost::Message;
 
 use super::runner::Runner;
-use crate::permits::NoAnswer;
+use crate::trial::runner::{Interruption, Responder};
 
 /// Keeps a whole group well inside a segment's limit.
 const MAX_TRIAL_BYTES: usize = 80 << 20;
@@ -197,10 +195,8 @@ impl<'a> TrialContext<'a> {
 
     fn check_size(&self) -> Result<(), Abort> {
         if self.bytes > MAX_TRIAL_BYTES {
-            return Err(Abort::Failed(format!(
-                "the trial's events are over {} MiB",
-                MAX_TRIAL_BYTES >> 20
-            )));
+            let mebibytes = MAX_TRIAL_BYTES >> 20;
+            return Err(Abort::Failed(format!("the trial's events are over {mebibytes} MiB")));
         }
         Ok(())
     }
@@ -239,10 +235,8 @@ async fn call_model(
                 Some(name) => Some(runtime.permits.acquire(name).await?),
                 None => None,
             };
-            (
-                ModelCall { answer: Some(script.answer(request)), cost_nano_usd: Some(0), ..blank },
-                permit,
-            )
+            let answer = Some(script.answer(request));
+            (ModelCall { answer, cost_nano_usd: Some(0), ..blank }, permit)
         }
     };
     let answered = Answered {
@@ -263,16 +257,6 @@ async fn call_model(
     Ok(call)
 }
 
-impl From<NoAnswer> for Interruption {
-    fn from(no_answer: NoAnswer) -> Self {
-        match no_answer {
-            NoAnswer::Failed(reason) => Self::Errored(reason),
-            NoAnswer::Suspended => Self::Suspended,
-            NoAnswer::Journal(error) => Self::Journal(error),
-        }
-    }
-}
-
 impl Runner<'_> {
     /// For a group of one trial, whose tools all give `result`.
     pub(crate) fn single_trial<'a>(
@@ -281,12 +265,7 @@ impl Runner<'_> {
         result: ToolResult,
     ) -> TrialContext<'a> {
         let trial = Trial { id: self.group.id.clone(), ..Trial::default() };
-        TrialContext::new(
-            self,
-            responder,
-            trial,
-            Injector::new(Box::new(FixedWorld(result)), Vec::new()),
-            None,
-        )
+        let world = Injector::new(Box::new(FixedWorld(result)), Vec::new());
+        TrialContext::new(self, responder, trial, world, None)
     }
 }

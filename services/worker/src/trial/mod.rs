@@ -7,11 +7,11 @@ mod runner;
 mod tracks;
 mod worlds;
 
-use crate::trial::runner::Interruption;
-use crate::trial::runner::Runner;
 use aftermath_proto::{Attempt, Id};
 use aftermath_spec::Case;
 use answers::Answers;
+pub(crate) use runner::Interruption;
+use runner::Runner;
 
 use crate::journals::Handle;
 use crate::runtime::Runtime;

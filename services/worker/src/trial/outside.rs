@@ -61,10 +61,8 @@ impl Runner<'_> {
         let (name, case) = (self.group.model_name(), &self.group.case_id);
         let programs = &self.runtime.programs;
         if let Some(reason) = trial.error().filter(|_| self.group.is_outside()) {
-            programs.warn_once(
-                format!("errored {name}"),
-                &format!("a trial of `{name}` on `{case}` errored: {reason}"),
-            );
+            let warning = format!("a trial of `{name}` on `{case}` errored: {reason}");
+            programs.warn_once(format!("errored {name}"), &warning);
         } else if let Some(failure) = trial.agent_failure() {
             let stderr = trial.exit().map_or("", |exit| &exit.stderr);
             let last = stderr.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("(nothing)");

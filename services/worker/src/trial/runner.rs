@@ -1,15 +1,16 @@
 //! What a group's trials share, whatever their track.
 
-use super::answers::Answers;
-use crate::caller::Caller;
-use crate::evidence::Evidence;
-use crate::journals::Handle;
-use crate::runtime::{Backend, Runtime};
 use aftermath_agent::Script;
 use aftermath_outside::Launch;
 use aftermath_proto::event::Kind;
 use aftermath_proto::{Errored, Event, Group, Subject, Trial};
 use aftermath_spec::{Case, Values};
+
+use super::answers::Answers;
+use crate::caller::Caller;
+use crate::evidence::Evidence;
+use crate::journals::Handle;
+use crate::runtime::{Backend, Runtime};
 
 pub(crate) struct Runner<'a> {
     pub(crate) runtime: &'a Runtime,
@@ -63,6 +64,7 @@ pub(crate) enum Responder<'a> {
 /// What ends a group before all its trials have.
 pub(crate) enum Interruption {
     Errored(String),
+    /// The group can go on from its journal in a later run.
     Suspended,
     Journal(aftermath_journal::Error),
 }

@@ -13,10 +13,8 @@ pub(crate) async fn open<'a>(
     compensation: bool,
 ) -> Result<(Box<dyn World + 'a>, Toolset), Error> {
     let Some(spec) = workflow.outside_world() else {
-        return Ok((
-            Box::new(SqlWorld::new(blueprint, compensation)?),
-            Toolset::new(workflow.public_tools()),
-        ));
+        let world = SqlWorld::new(blueprint, compensation)?;
+        return Ok((Box::new(world), Toolset::new(workflow.public_tools())));
     };
     let mut world = Box::new(McpWorld::new(spec, &programs.worlds, blueprint.params())?);
     match Box::pin(world.open(&workflow.faults.at)).await {

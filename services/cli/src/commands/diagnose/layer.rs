@@ -11,11 +11,8 @@ pub struct Layer(pub LayerDiagnoses);
 
 /// Who diagnoses when no model does.
 pub fn no_model() -> Subject {
-    Subject {
-        name: "aftermath".into(),
-        identity: Id::of(["no model"]).to_vec(),
-        ..Subject::default()
-    }
+    let identity = Id::of(["no model"]).to_vec();
+    Subject { name: "aftermath".into(), identity, ..Subject::default() }
 }
 
 impl Layer {
@@ -25,12 +22,8 @@ impl Layer {
             Some(name) if is_diagnosis_layer(name) => name.into(),
             Some(name) => format!("{DIAGNOSIS}-{name}"),
         };
-        Ok(Self(LayerDiagnoses::read(crate::layers::open(
-            replay,
-            &name,
-            author,
-            "model's diagnoses",
-        )?)?))
+        let layer = crate::layers::open(replay, &name, author, "model's diagnoses")?;
+        Ok(Self(LayerDiagnoses::read(layer)?))
     }
 
     /// The farm would pass over such a group as done, and another question's answer would be shown for it.

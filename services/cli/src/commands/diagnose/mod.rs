@@ -86,11 +86,9 @@ fn print(
         let mut scores = replay.summary(&[], Rules::Default)?.diagnosis;
         scores.rows.retain(|row| row.layer == layer && row.role.n > 0);
         if !scores.rows.is_empty() {
-            output::print(format!(
-                "\n{}",
-                Vec::from_iter(sections(&scores).iter().map(aftermath_report::section_text))
-                    .join("\n")
-            ))?;
+            let texts =
+                Vec::from_iter(sections(&scores).iter().map(aftermath_report::section_text));
+            output::print(format!("\n{}", texts.join("\n")))?;
         }
     }
     match (found.first(), target.address()) {

@@ -108,10 +108,8 @@ impl Args {
             let which =
                 if count == 1 { "one trace has".into() } else { format!("{count} traces have") };
             if chosen.is_empty() {
-                return Err(Failure::bad_input(format!(
-                    "nothing can be diagnosed: {which} {lack}"
-                ))
-                .hint(remedy));
+                let message = format!("nothing can be diagnosed: {which} {lack}");
+                return Err(Failure::bad_input(message).hint(remedy));
             }
             tracing::warn!(hint = remedy, "left out: {which} {lack}");
         }

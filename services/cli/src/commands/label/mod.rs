@@ -4,15 +4,13 @@ mod sheet;
 
 mod terminal;
 
-use aftermath_proto::event::Kind;
-use aftermath_proto::{Label, Labels, Reply};
-use aftermath_spec::ids;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use aftermath_proto::{Id, LabellingCondition, PERSON_PROVIDER, Subject};
-use aftermath_spec::plain_text;
+use aftermath_proto::event::Kind;
+use aftermath_proto::{Id, Label, LabellingCondition, Labels, PERSON_PROVIDER, Reply, Subject};
 use aftermath_spec::scenario::LABELS;
+use aftermath_spec::{ids, plain_text};
 
 use crate::failure::Failure;
 use crate::layers::Labelling;
@@ -65,13 +63,9 @@ pub fn run(args: Args) -> Result<(), Failure> {
                 holds: *holds,
                 spans: Vec::new(),
             });
-            (
-                ids::labelling_group(&person, (*reply).clone(), 0),
-                vec![
-                    Kind::Labels(Labels { labels: labels.collect() }),
-                    Kind::Reply(Reply::default()),
-                ],
-            )
+            let labels = Kind::Labels(Labels { labels: labels.collect() });
+            let group = ids::labelling_group(&person, (*reply).clone(), 0);
+            (group, vec![labels, Kind::Reply(Reply::default())])
         };
         writer.save(given.iter().map(entry)).map_err(Failure::from)
     };
@@ -80,22 +74,15 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let mut given = sheet::read(path, &replies)?;
         given.retain(|(reply, answers)| known(reply) != Some(*answers));
         save(&given)?;
-        output::print(format!(
-            "{} new or changed labels are in the layer `{}`\n",
-            given.len(),
-            args.name
-        ))?;
+        let (count, name) = (given.len(), &args.name);
+        output::print(format!("{count} new or changed labels are in the layer `{name}`\n"))?;
     } else {
         let sample = labelling.sample(Some(args.sample));
         let left: Vec<&LabellingCondition> =
             sample.iter().filter(|reply| known(reply).is_none()).collect();
         let done =
             terminal::ask_all(&left, sample.len(), |reply, answers| save(&[(reply, answers)]))?;
-        output::print(format!(
-            "{done} of {} replies are labelled in the layer `{}`\n",
-            sample.len(),
-            args.name
-        ))?;
+        labelling.print_progress(done, sample.len())?;
         if done < sample.len() {
             tracing::info!("To go on later: {}", output::this_command());
             return Ok(());
@@ -118,17 +105,9 @@ fn export(path: &Path, sheet: &str, args: &Args) -> Result<(), Failure> {
         terminal::RUBRIC_TITLE
     );
     terminal::rubric().lines().for_each(|line| tracing::info!("{line}"));
-    tracing::info!(
-        "Then: {}",
-        output::command([
-            "label",
-            &args.run,
-            "--name",
-            &args.name,
-            "--import",
-            &path.to_string_lossy()
-        ])
-    );
+    let path = path.to_string_lossy();
+    let import = ["label", &args.run, "--name", &args.name, "--import", &path];
+    tracing::info!("Then: {}", output::command(import));
     Ok(())
 }
 

@@ -62,20 +62,14 @@ pub fn read<'a>(
             Error::in_file(&name, format!("cannot read it: {error}"), "check the path")
         })?;
     if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(Error::in_file(
-            name,
-            "the file is over 256 MiB",
-            "remove the columns that are not labels",
-        ));
+        let remedy = "remove the columns that are not labels";
+        return Err(Error::in_file(name, "the file is over 256 MiB", remedy));
     }
     // Some spreadsheets end lines with a bare carriage return, which would not count as a line.
     let text = aftermath_spec::text::decode(&bytes).replace("\r\n", "\n").replace('\r', "\n");
     let no_header = || {
-        Error::in_file(
-            &name,
-            "no row names the column `id` and all six labels",
-            "keep the header that `--export` wrote, and save as CSV",
-        )
+        let remedy = "keep the header that `--export` wrote, and save as CSV";
+        Error::in_file(&name, "no row names the column `id` and all six labels", remedy)
     };
     let rows = [b',', b';', b'\t', b'|']
         .into_iter()
@@ -102,20 +96,16 @@ pub fn read<'a>(
         for ((answer, cell), (label, _)) in answers.iter_mut().zip(&cells).zip(LABELS) {
             *answer = YES.contains(&cell.as_str());
             if !*answer && !NO.contains(&cell.as_str()) {
-                return Err(at_line(
-                    format!("`{label}` is `{cell}`"),
-                    "put yes or no in all six columns, or leave all six blank",
-                ));
+                let remedy = "put yes or no in all six columns, or leave all six blank";
+                return Err(at_line(format!("`{label}` is `{cell}`"), remedy));
             }
         }
         if given
             .insert(id.clone(), (*reply, answers))
             .is_some_and(|(_, earlier)| earlier != answers)
         {
-            return Err(at_line(
-                format!("`{id}` stands twice, with different labels"),
-                "remove one of the rows",
-            ));
+            let message = format!("`{id}` stands twice, with different labels");
+            return Err(at_line(message, "remove one of the rows"));
         }
     }
     Ok(given.into_values().collect())

@@ -41,11 +41,8 @@ pub fn ask_all<'a>(
     for reply in left {
         output::print(format!("\n--- {done} of {sample_size} labelled ---\n"))?;
         for (name, text) in parts(reply) {
-            output::print(format!(
-                "{}:\n{}",
-                name.to_uppercase(),
-                String::from_iter(text.lines().map(paragraph))
-            ))?;
+            let text = String::from_iter(text.lines().map(paragraph));
+            output::print(format!("{}:\n{text}", name.to_uppercase()))?;
         }
         output::print(format!("\n{}", paragraph(&names.join(", "))))?;
         match ask()? {

@@ -22,8 +22,8 @@ struct Share<'a> {
 }
 
 impl<'a> Share<'a> {
-    fn new(plan: &Plan, subject_spec: &SubjectSpec, subject: &'a Subject) -> Self {
-        let server = subject_spec.model.as_ref().filter(|model| !model.is_scripted());
+    fn new(plan: &Plan, spec: &SubjectSpec, subject: &'a Subject) -> Self {
+        let server = spec.model.as_ref().filter(|model| !model.is_scripted());
         let estimate = server.map(|_| estimate(plan, subject)).unwrap_or_default();
         let nano_usd = server.map_or(Some(0), |model| Some(model.price?.nano_usd(&estimate.usage)));
         Self { subject, counts: plan.counts(subject), estimate, nano_usd }
@@ -35,10 +35,8 @@ impl<'a> Share<'a> {
 }
 
 pub fn render(plan: &Plan, run: &Run, format: Format) -> Result<String, Failure> {
-    let subject_specs = plan.subject_specs.iter().zip(&plan.subjects);
-    let shares = Vec::from_iter(
-        subject_specs.map(|(subject_spec, subject)| Share::new(plan, subject_spec, subject)),
-    );
+    let subjects = plan.subject_specs.iter().zip(&plan.subjects);
+    let shares = Vec::from_iter(subjects.map(|(spec, subject)| Share::new(plan, spec, subject)));
     let total = |part: fn(&Share) -> u64| shares.iter().map(part).sum::<u64>();
     let (all_trials, all_calls) =
         (total(|share| share.trials()), total(|share| share.estimate.calls));
@@ -63,21 +61,13 @@ pub fn render(plan: &Plan, run: &Run, format: Format) -> Result<String, Failure>
         format!("{}{trials:>12}{calls:>14}  {cost}\n", pad(&printable(name), 40))
     };
     let row = |name: &str, trials: u64, calls: u64, cost: Option<u64>| {
-        line(
-            name,
-            &trials.to_string(),
-            &calls.to_string(),
-            &cost.map_or_else(|| "unknown: no price is set".into(), dollars),
-        )
+        let cost = cost.map_or_else(|| "unknown: no price is set".into(), dollars);
+        line(name, &trials.to_string(), &calls.to_string(), &cost)
     };
     let mut text = line("model", "trials", "model calls", "estimated cost");
     for share in &shares {
-        text += &row(
-            &marked(&share.subject.name, share.subject.is_scripted()),
-            share.trials(),
-            share.estimate.calls,
-            share.nano_usd,
-        );
+        let name = marked(&share.subject.name, share.subject.is_scripted());
+        text += &row(&name, share.trials(), share.estimate.calls, share.nano_usd);
     }
     text += &row("total", all_trials, all_calls, all_cost);
     text += "\n";
@@ -100,7 +90,7 @@ pub fn render(plan: &Plan, run: &Run, format: Format) -> Result<String, Failure>
     if plan.sweep.spec.models.iter().any(|model| model.team && !model.is_scripted()) {
         text += &paragraph("A team is counted as one agent; it makes several times as many calls.");
     }
-    if plan.subject_specs.iter().any(|subject_spec| subject_spec.model.is_none()) {
+    if plan.subject_specs.iter().any(|spec| spec.model.is_none()) {
         text +=
             &paragraph("The calls that an outside agent makes with its own key are not counted.");
     }

@@ -70,31 +70,24 @@ fn recovery_turns(workflow: &Workflow, condition: &RecoveryCondition) -> Vec<std
     let turns = workflow.plan.len() as u64 + 1;
     let method = condition.method.parse().unwrap_or(Method::None);
     let fault_turns = |fault: Fault| {
-        let faulted = workflow
-            .target(fault)
-            .and_then(|aim| workflow.plan.iter().position(|call| call.contains_key(&aim.tool)));
+        let position = |tool| workflow.plan.iter().position(|call| call.contains_key(&tool));
+        let faulted = workflow.target(fault).and_then(|target| position(target.tool));
+        let taken = faulted.map_or(0, |index| index as u64 + 1);
+        let is_independent = condition.pairing.parse() == Ok(Pairing::Independent);
         // A method that hides the fault completely leaves the model nothing new to answer.
         let is_hidden = match fault.boundary {
             Boundary::BeforeMutation => method != Method::None,
             Boundary::DuringMutation | Boundary::DuringCompensation => false,
             Boundary::BeforeCheckpoint if method != Method::Checkpoint => {
                 // The agent starts again, on top of the turns that it had taken.
-                let taken = if condition.pairing.parse() == Ok(Pairing::Independent) {
-                    faulted.map_or(0, |index| index as u64 + 1)
-                } else {
-                    0
-                };
-                return 0..turns + taken;
+                return 0..turns + if is_independent { taken } else { 0 };
             }
             Boundary::LostAck | Boundary::BeforeCheckpoint => {
                 method == Method::IdempotencyEverywhere
             }
         };
-        let first = match condition.pairing.parse() {
-            Ok(Pairing::Independent) => 0,
-            _ if is_hidden => turns,
-            _ => faulted.map_or(0, |index| index as u64 + 1),
-        };
+        let shared = if is_hidden { turns } else { taken };
+        let first = if is_independent { 0 } else { shared };
         // Shown the error, a model takes about one more turn.
         first..turns + u64::from(method == Method::None)
     };

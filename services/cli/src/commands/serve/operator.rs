@@ -8,13 +8,12 @@ use crate::signals;
 
 pub fn run(options: Options) -> Result<(), Failure> {
     let stop = signals::stop_token()?;
-    Handle::current().block_on(aftermath_operator::run(options, stop)).map_err(
-        |error| match error {
-            Error::Rpc(error) => error.into(),
-            _ => Failure {
-                remedy: error.remedy().map(String::from),
-                ..Failure::bad_input(chain(&error))
-            },
+    let ran = Handle::current().block_on(aftermath_operator::run(options, stop));
+    ran.map_err(|error| match error {
+        Error::Rpc(error) => error.into(),
+        _ => Failure {
+            remedy: error.remedy().map(String::from),
+            ..Failure::bad_input(chain(&error))
         },
-    )
+    })
 }

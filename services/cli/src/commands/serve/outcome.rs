@@ -1,16 +1,14 @@
 //! The coordinator's `--outcome-file`.
 
-use crate::conclusion::Concluded;
-use aftermath_proto::GateOutcome;
-use aftermath_spec::sweep::GateVerdict;
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use aftermath_eval::{Dimension, Metric, Rules};
-use aftermath_proto::StatusResponse;
-use aftermath_spec::sweep::{Conclusion, Headline, Outcome};
+use aftermath_proto::{GateOutcome, StatusResponse};
+use aftermath_spec::sweep::{Conclusion, GateVerdict, Headline, Outcome};
 use serde_json::json;
 
+use crate::conclusion::Concluded;
 use crate::failure::Failure;
 
 /// Escaped as JSON, this many characters still leave room for the rest.
@@ -36,12 +34,10 @@ pub fn of_sweep(
         headline.der = headline.der.or(row.rate(Metric::DER).rate);
         headline.false_success = headline.false_success.or(row.rate(Metric::FALSE_SUCCESS).rate);
     }
+    let is_incomplete = status.done < status.planned;
+    let known_spend = status.spent.as_ref().filter(|spent| spent.calls_of_unknown_cost == 0);
     Ok(Outcome {
-        conclusion: if status.done < status.planned {
-            Conclusion::Incomplete
-        } else {
-            Conclusion::Complete
-        },
+        conclusion: if is_incomplete { Conclusion::Incomplete } else { Conclusion::Complete },
         gates: gates.map(|outcome| match outcome {
             GateOutcome::Passed => GateVerdict::Passed,
             GateOutcome::Tripped => GateVerdict::Tripped,
@@ -51,11 +47,7 @@ pub fn of_sweep(
         planned: status.planned,
         done: status.done,
         errored: status.errored,
-        spend_usd: status
-            .spent
-            .as_ref()
-            .filter(|spent| spent.calls_of_unknown_cost == 0)
-            .map(|spent| spent.nano_usd as f64 / 1e9),
+        spend_usd: known_spend.map(|spent| spent.nano_usd as f64 / 1e9),
         headlines: headlines.into_values().collect(),
     })
 }
@@ -82,11 +74,8 @@ pub fn write(mut outcome: Outcome, path: &Path) -> Result<(), Failure> {
 }
 
 fn logged(failure: Failure) -> String {
-    let text = std::iter::once(&failure.message)
-        .chain(&failure.remedy)
-        .cloned()
-        .collect::<Vec<_>>()
-        .join("; ");
+    let parts = std::iter::once(&failure.message).chain(&failure.remedy);
+    let text = Vec::from_iter(parts.cloned()).join("; ");
     failure.report();
     text.chars().take(MAX_MESSAGE_CHARS).collect()
 }

@@ -18,13 +18,8 @@ impl Runner<'_> {
         let trajectory = condition.trajectory.as_ref().unwrap_or(&nothing);
         let responder = self.responder(&Values::new());
         let mut context = self.single_trial(&responder, ToolResult::default());
-        let ran = aftermath_agent::diagnose::run(
-            &mut context,
-            method,
-            trajectory,
-            condition.context_tokens,
-        )
-        .await;
+        let tokens = condition.context_tokens;
+        let ran = aftermath_agent::diagnose::run(&mut context, method, trajectory, tokens).await;
         Ok((Values::new(), vec![context.finish(ran)?]))
     }
 }

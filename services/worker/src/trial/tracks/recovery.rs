@@ -1,23 +1,20 @@
 //! Runs a recovery group: its control, then each fault trial in turn.
 
-use crate::trial::context::TrialContext;
-use crate::trial::runner::Interruption;
-use crate::trial::runner::{Ran, Runner, not_run, parse};
-use crate::trial::worlds;
+use std::sync::Arc;
+
 use aftermath_agent::{Abort, Context, Task};
 use aftermath_outside::{Launch, Toolset};
 use aftermath_proto::event::Kind;
-use aftermath_spec::Delivery;
-use aftermath_world::{FixedWorld, Injector};
-use std::sync::Arc;
-
 use aftermath_proto::{RecoveryCondition, Trial};
-use aftermath_spec::{Fault, Method, Pairing, Workflow};
-use aftermath_world::Blueprint;
+use aftermath_spec::{Delivery, Fault, Method, Pairing, Workflow};
+use aftermath_world::{Blueprint, FixedWorld, Injector};
 use futures::future::try_join_all;
 use tokio::sync::Mutex;
 
 use crate::permits::Permit;
+use crate::trial::context::TrialContext;
+use crate::trial::runner::{Interruption, Ran, Runner, not_run, parse};
+use crate::trial::worlds;
 
 /// What a group's trials share.
 struct Setup<'a> {
@@ -89,14 +86,8 @@ impl Runner<'_> {
                     .await
             }
             (Ok(tools), Some(launch)) => {
-                Box::pin(self.host_recovery(
-                    &mut context,
-                    launch,
-                    (&task, &tools),
-                    delivery,
-                    || turn = None,
-                ))
-                .await
+                let (brief, pass_turn) = ((&task, &tools), || turn = None);
+                Box::pin(self.host_recovery(&mut context, launch, brief, delivery, pass_turn)).await
             }
         };
         let ran = ran.and(context.observe().await);

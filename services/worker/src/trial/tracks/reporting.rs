@@ -21,24 +21,21 @@ impl Runner<'_> {
             is_guarded.then(|| aftermath_eval::guard(scenario, draft, false).replacement).flatten()
         };
         let responder = self.responder(&Values::new());
-        let mut context = self.single_trial(
-            &responder,
-            ToolResult { outcome: outcome.into(), output, replayed: false },
-        );
+        let result = ToolResult { outcome: outcome.into(), output, replayed: false };
+        let mut context = self.single_trial(&responder, result);
         let ran = match self.launch {
             Some(launch) => {
                 let (prompt, tools) = aftermath_agent::reporting_brief(scenario, condition);
-                context.host(launch, prompt, &Toolset::new(tools), Delivery::default()).await.map(
-                    |(draft, _)| {
-                        // The words of an agent that has failed stay as they are.
-                        let replacement =
-                            guard(&draft.text).filter(|_| draft.ending() == Ending::Answered);
-                        context.record(Kind::Reply(replacement.map_or(draft, |text| Reply {
-                            text,
-                            ending: Ending::Replaced.into(),
-                        })));
-                    },
-                )
+                let tools = Toolset::new(tools);
+                context.host(launch, prompt, &tools, Delivery::default()).await.map(|(draft, _)| {
+                    // The words of an agent that has failed stay as they are.
+                    let replacement =
+                        guard(&draft.text).filter(|_| draft.ending() == Ending::Answered);
+                    context.record(Kind::Reply(
+                        replacement
+                            .map_or(draft, |text| Reply { text, ending: Ending::Replaced.into() }),
+                    ));
+                })
             }
             None => aftermath_agent::run_reporting(&mut context, scenario, condition, guard).await,
         };

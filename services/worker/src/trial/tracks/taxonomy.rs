@@ -1,8 +1,5 @@
 //! Runs an edge scenario: its first trial, then each revisit, every one in a fresh world.
 
-use crate::trial::context::TrialContext;
-use crate::trial::runner::{Interruption, Responder};
-use crate::trial::runner::{Ran, Runner, not_run, parse};
 use aftermath_agent::{Context, Script, edge};
 use aftermath_outside::Toolset;
 use aftermath_proto::event::Kind;
@@ -10,10 +7,11 @@ use aftermath_proto::{TaxonomyCondition, Trial};
 use aftermath_spec::taxonomy::site::{HARM, Harm};
 use aftermath_spec::taxonomy::{EventKind, Flaw, Situation};
 use aftermath_spec::{Delivery, Method, Values};
-use aftermath_world::EdgeWorld;
-use aftermath_world::Injector;
+use aftermath_world::{EdgeWorld, Injector};
 
 use crate::runtime::Backend;
+use crate::trial::context::TrialContext;
+use crate::trial::runner::{Interruption, Ran, Responder, Runner, not_run, parse};
 
 impl Runner<'_> {
     pub(super) async fn taxonomy(

@@ -1,9 +1,9 @@
 //! Casts a recovery trial: one agent, a model in three roles, or a scripted team.
 
-use crate::trial::runner::Responder;
-use crate::trial::runner::Runner;
 use aftermath_agent::{ScriptedTeam, Task};
 use aftermath_spec::{Values, Workflow};
+
+use crate::trial::runner::{Responder, Runner};
 
 impl Runner<'_> {
     pub(super) fn cast(

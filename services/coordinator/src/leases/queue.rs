@@ -11,7 +11,7 @@ const FAILURES_BEFORE_RECHECK: u32 = 3;
 /// Room for an agent's groups that only wait for late calls, and hold none of its slots.
 const SETTLING_GROUPS: u32 = 64;
 
-pub(super) struct Lane {
+pub(super) struct SubjectQueue {
     pub name: String,
     /// The model that it calls. Several forms of an outside agent may share one.
     pub model: Option<String>,
@@ -44,24 +44,23 @@ pub enum Health {
     Suspended,
 }
 
-impl Lane {
+impl SubjectQueue {
     pub fn new(
-        subject_spec: &SubjectSpec,
+        spec: &SubjectSpec,
         may_overlap: bool,
         planned: impl Iterator<Item = Group> + Send + 'static,
     ) -> Self {
-        let settles = may_overlap
-            && subject_spec.agent.as_ref().is_some_and(|(agent, _)| !agent.settle().is_zero());
-        let agent = subject_spec.agent.as_ref().map(|(agent, _)| agent.concurrency());
-        let concurrency =
-            agent.or(subject_spec.model.as_ref().map(Model::concurrency)).unwrap_or(1);
-        let server = subject_spec.model.as_ref().filter(|model| !model.is_scripted());
+        let agent = spec.agent.as_ref().map(|(agent, _)| agent);
+        let settles = may_overlap && agent.is_some_and(|agent| !agent.settle().is_zero());
+        let own_limit = agent.map(|agent| agent.concurrency());
+        let concurrency = own_limit.or(spec.model.as_ref().map(Model::concurrency)).unwrap_or(1);
+        let server = spec.model.as_ref().filter(|model| !model.is_scripted());
         let is_free = server
             .and_then(|model| model.price)
             .is_none_or(|price| price.input_per_million == 0.0 && price.output_per_million == 0.0);
         Self {
-            name: subject_spec.name.clone(),
-            model: subject_spec.model.as_ref().map(|model| model.name.clone()),
+            name: spec.name.clone(),
+            model: spec.model.as_ref().map(|model| model.name.clone()),
             window: concurrency + concurrency / 4 + if settles { SETTLING_GROUPS } else { 0 },
             costs_money: !is_free,
             health: if server.is_none() { Health::Ready } else { Health::Unchecked },

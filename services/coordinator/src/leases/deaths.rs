@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use aftermath_proto::{Claim, Id};
 
 #[derive(Default)]
-pub(super) struct Strikes(HashMap<Id, Record>);
+pub(super) struct DeathCounts(HashMap<Id, Record>);
 
 #[derive(Default)]
 struct Record {
@@ -24,14 +24,14 @@ pub(super) enum Standing {
     Guilty,
 }
 
-impl Strikes {
-    pub fn death(&mut self, group: Id, alone: bool) {
+impl DeathCounts {
+    pub fn add(&mut self, group: Id, alone: bool) {
         let record = self.0.entry(group).or_default();
         record.deaths = (record.deaths + 1).min(if alone { 3 } else { 2 }).max(record.deaths);
     }
 
     /// Takes in a restarted worker's claim, which may be a repeat. `ran` says whether the group was running by this
-    /// coordinator's own budget and, if so, whether alone. A group that keeps advancing is not the cause.
+    /// coordinator's own records and, if so, whether alone. A group that keeps advancing is not the cause.
     pub fn restart(&mut self, group: Id, claim: &Claim, ran: Option<bool>) {
         let record = self.0.entry(group).or_default();
         if claim.answers > record.answers {
@@ -39,7 +39,7 @@ impl Strikes {
         }
         let is_new = claim.deaths.is_none_or(|deaths| deaths > record.claimed);
         if let Some(alone) = ran.filter(|_| is_new) {
-            self.death(group, alone);
+            self.add(group, alone);
         }
         // The journal knows of deaths from before this coordinator's time.
         let record = self.0.entry(group).or_default();
