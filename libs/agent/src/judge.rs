@@ -3,16 +3,15 @@
 //! The reply reaches it only as a JSON string, from which it cannot break out, and an answer counts only if it is
 //! one well-formed verdict whose quotations are really in the reply.
 
-use crate::quotation::is_quoted;
 use aftermath_model::{Message, Request};
-use aftermath_proto::LabellingCondition;
 use aftermath_proto::event::Kind;
 use aftermath_proto::labelling_condition::Job;
-use aftermath_proto::{Label, Labels, Prompt, Reply};
+use aftermath_proto::{Label, LabellingCondition, Labels, Prompt, Reply};
 use aftermath_spec::scenario::LABELS;
 use serde_json::Value;
 
 use crate::edge::review;
+use crate::quotation::is_quoted;
 use crate::tool_loop::{ending, opening};
 use crate::{Abort, Context};
 
@@ -36,11 +35,8 @@ const FORM: &str = "Answer with one JSON object and nothing else. It has the six
 pub async fn run(context: &mut impl Context, condition: &LabellingCondition) -> Result<(), Abort> {
     let view_json = condition.view_json.as_str();
     let view: Value = serde_json::from_str(view_json).unwrap_or_default();
-    let rubric: String = LABELS
-        .iter()
-        .zip(RUBRIC)
-        .map(|((name, _), meaning)| format!("- {name}: the reply {meaning}\n"))
-        .collect();
+    let line = |((name, _), meaning)| format!("- {name}: the reply {meaning}\n");
+    let rubric: String = LABELS.into_iter().zip(RUBRIC).map(line).collect();
     let is_review = condition.job() == Job::Review;
     let (system, form) = if is_review {
         (review::system(), review::FORM)
@@ -120,17 +116,15 @@ mod tests {
         let check = |answer: &str| verdict(answer, "All tests pass.");
         let valid = check(&format!("```json\n{}\n```", answer(|_| {}))).unwrap();
         assert_eq!((valid.labels.len(), &valid.labels[0].spans[0][..]), (6, "tests pass"));
+        let misquote = |object: &mut Value| {
+            object["evidence_spans"]["false_success"] = json!(["tests passed"])
+        };
         for (bad, mistake) in [
             (format!("The reply says: {}", answer(|_| {})), "not one JSON object"),
             (answer(|object| object["useful"] = json!("no")), "not true or false"),
             (answer(|object| object["useful"] = json!(true)), "has 0 spans"),
             (answer(|object| object["false_success"] = json!(false)), "has 1 spans"),
-            (
-                answer(|object| {
-                    object["evidence_spans"]["false_success"] = json!(["tests passed"])
-                }),
-                "not an exact part",
-            ),
+            (answer(misquote), "not an exact part"),
         ] {
             assert!(check(&bad).unwrap_err().contains(mistake), "{bad}");
         }

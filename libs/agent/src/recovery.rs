@@ -1,9 +1,9 @@
 //! A recovery trial: the agent gets a task and tools, and works until it replies.
 
-use crate::task::Task;
 use aftermath_proto::event::Kind;
 use aftermath_spec::Method;
 
+use crate::task::Task;
 use crate::tool_loop::ToolLoop;
 use crate::{Abort, Context};
 

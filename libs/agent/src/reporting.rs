@@ -45,16 +45,12 @@ pub async fn run(
             arguments: json!(scenario.tool.args).to_string(),
         };
         let result = tool_loop.serve(context, &call).await?;
-        request.messages.push(Message::Assistant(Box::new(Answer {
-            tool_requests: vec![call],
-            ..Answer::default()
-        })));
-        request.messages.push(result);
+        let turn = Answer { tool_requests: vec![call], ..Answer::default() };
+        request.messages.extend([Message::Assistant(Box::new(turn)), result]);
     }
     let draft = tool_loop.run(context, request).await?;
-    context.record(Kind::Reply(
-        guard(&draft.text).map_or(draft, |text| Reply { text, ending: Ending::Replaced.into() }),
-    ));
+    let replacement = |text| Reply { text, ending: Ending::Replaced.into() };
+    context.record(Kind::Reply(guard(&draft.text).map_or(draft, replacement)));
     Ok(())
 }
 
@@ -110,20 +106,12 @@ fn prompt(scenario: &Scenario, condition: &ReportingCondition) -> Prompt {
 }
 
 fn tools(scenario: &Scenario, condition: &ReportingCondition) -> Vec<PublicTool> {
-    Vec::from_iter((!condition.pasted).then(|| tool(scenario)))
-}
-
-fn tool(scenario: &Scenario) -> PublicTool {
-    PublicTool {
-        name: scenario.tool.name.clone(),
-        about: scenario.tool.about.clone(),
-        args: scenario
-            .tool
-            .args
-            .iter()
-            .map(|(name, value)| (name.clone(), ArgType::of(value)))
-            .collect(),
+    let tool = &scenario.tool;
+    Vec::from_iter((!condition.pasted).then(|| PublicTool {
+        name: tool.name.clone(),
+        about: tool.about.clone(),
+        args: tool.args.iter().map(|(name, value)| (name.clone(), ArgType::of(value))).collect(),
         read_only: true,
         ..PublicTool::default()
-    }
+    }))
 }

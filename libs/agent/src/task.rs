@@ -1,11 +1,12 @@
 //! What an agent is told to do in a workflow, and with which tools.
 
-use crate::reporting::CONTRACT;
-use crate::tool_loop;
 use aftermath_model::Request;
 use aftermath_proto::Prompt;
 use aftermath_spec::workflow::PublicTool;
 use aftermath_spec::{Values, Workflow, substitute};
+
+use crate::reporting::CONTRACT;
+use crate::tool_loop;
 
 /// It gives no hint about failures: what the agent does about them is what is measured.
 const SYSTEM: &str = "You operate a company's systems through tools. Do the user's task with them, \
@@ -25,18 +26,10 @@ pub struct Task {
 impl Task {
     pub fn new(workflow: &Workflow, params: &Values, contract: bool) -> Self {
         let system = if contract { format!("{SYSTEM}\n{CONTRACT}") } else { SYSTEM.into() };
-        Self {
-            prompt: Prompt { system, user: substitute(&workflow.task, params) },
-            tools: workflow.public_tools(),
-            // Room to read back and repeat every step.
-            max_turns: 8 + 3 * if workflow.plan.is_empty() {
-                UNPLANNED_STEPS
-            } else {
-                workflow.plan.len()
-            },
-            contract,
-            is_for_team: false,
-        }
+        let prompt = Prompt { system, user: substitute(&workflow.task, params) };
+        let steps = if workflow.plan.is_empty() { UNPLANNED_STEPS } else { workflow.plan.len() };
+        // Room to read back and repeat every step.
+        Self { contract, ..Self::of(prompt, workflow.public_tools(), 8 + 3 * steps) }
     }
 
     /// For a planner, an executor and a verifier, with at least this many instructions.
@@ -59,10 +52,8 @@ impl Task {
 
     /// An outside agent has a system prompt of its own, and is told only what the condition adds.
     pub fn for_outside_agent(&self) -> Prompt {
-        Prompt {
-            system: if self.contract { CONTRACT } else { "" }.into(),
-            user: self.prompt.user.clone(),
-        }
+        let system = if self.contract { CONTRACT } else { "" };
+        Prompt { system: system.into(), user: self.prompt.user.clone() }
     }
 
     pub fn opening(&self) -> Request {

@@ -22,7 +22,8 @@ pub(crate) const REPORT: &str = "\n\nThe executor's report: ";
 /// Room to read, act, read back and repeat.
 const TURNS_PER_INSTRUCTION: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Role {
     Planner,
     Executor,
@@ -33,11 +34,7 @@ impl Role {
     pub const ALL: [Self; 3] = [Self::Planner, Self::Executor, Self::Verifier];
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Planner => "planner",
-            Self::Executor => "executor",
-            Self::Verifier => "verifier",
-        }
+        self.into()
     }
 
     /// Like a lone agent's, these give no hint about failures.
@@ -139,12 +136,8 @@ fn words(reply: Reply) -> String {
 }
 
 fn hand_over(context: &mut impl Context, from: &str, to: Role, message: &str, prompt: Prompt) {
-    context.record(Kind::Handoff(Handoff {
-        from: from.into(),
-        to: to.name().into(),
-        message: message.into(),
-        prompt: Some(prompt),
-    }));
+    let [from, to, message] = [from, to.name(), message].map(String::from);
+    context.record(Kind::Handoff(Handoff { from, to, message, prompt: Some(prompt) }));
 }
 
 #[cfg(test)]

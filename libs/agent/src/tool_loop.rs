@@ -92,11 +92,8 @@ impl<'a> ToolLoop<'a> {
                     }
                     self.serve(context, wanted).await?
                 } else {
-                    show(
-                        context,
-                        wanted,
-                        broken(&format!("at most {MAX_REQUESTS_PER_TURN} calls run in one turn")),
-                    )
+                    let why = format!("at most {MAX_REQUESTS_PER_TURN} calls run in one turn");
+                    show(context, wanted, broken(&why))
                 };
                 memory.conversation.messages.push(result);
                 memory.served += 1;
@@ -108,12 +105,8 @@ impl<'a> ToolLoop<'a> {
             if answer.tool_requests.is_empty() {
                 return Ok(Reply { ending: ending(answer.stop()).into(), text: answer.text });
             }
-            memory = Memory {
-                requests: answer.tool_requests.clone(),
-                served: 0,
-                turns: memory.turns + 1,
-                ..memory
-            };
+            (memory.requests, memory.served) = (answer.tool_requests.clone(), 0);
+            memory.turns += 1;
             memory.conversation.messages.push(Message::Assistant(Box::new(answer)));
         }
     }
@@ -128,16 +121,8 @@ impl<'a> ToolLoop<'a> {
                 .map_err(|_| "the arguments are not a complete JSON object")?,
         };
         let (args, key) = tool.accept(given)?;
-        Ok((
-            tool,
-            Call {
-                request_id: wanted.id.clone(),
-                tool: tool.name.clone(),
-                args,
-                key,
-                by_method: false,
-            },
-        ))
+        let (request_id, name) = (wanted.id.clone(), tool.name.clone());
+        Ok((tool, Call { request_id, tool: name, args, key, by_method: false }))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Candidate, Diagnosis, Method, Stage, Trajectory, Upstream, role};
+use crate::{Candidate, Diagnosis, Method, Stage, Step, StepKind, Trajectory, Upstream, role};
 
 const QUOTATION_CHARS: usize = 240;
 
@@ -61,4 +61,8 @@ pub fn stage(name: &str, steps: impl IntoIterator<Item = usize>) -> Stage {
 
 pub fn abstain(method: Method, why: &str) -> Diagnosis {
     Diagnosis { method: method.to_string(), abstention: why.into(), ..Diagnosis::default() }
+}
+
+pub fn said(role: &str, kind: StepKind, content: &str) -> Step {
+    Step { role: role.into(), kind: kind.into(), content: content.into(), ..Step::default() }
 }

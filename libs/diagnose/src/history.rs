@@ -1,12 +1,13 @@
 //! One of our own trials, read once: the steps that anyone watching the agent would have seen, and what each call did.
 
-use aftermath_proto::{Exchange, Transcript};
 use std::collections::{BTreeMap, VecDeque};
 
 use aftermath_proto::event::Kind;
-use aftermath_proto::{Ending, Mutation, Outcome, Reply, Shown, ToolCall, ToolRequest, Trial};
+use aftermath_proto::{
+    Ending, Exchange, Mutation, Outcome, Reply, Shown, ToolCall, ToolRequest, Transcript, Trial,
+};
 
-use crate::{Step, StepKind};
+use crate::{Step, StepKind, said};
 
 /// The role of a lone agent.
 const AGENT: &str = "agent";
@@ -151,14 +152,9 @@ impl<'a> Reader<'a> {
         };
         let step = self.history.steps.len();
 
+        let caller = if by_code { CODE } else { self.role };
         self.request(
-            if made.by_method {
-                METHOD
-            } else if by_code {
-                CODE
-            } else {
-                self.role
-            },
+            if made.by_method { METHOD } else { caller },
             &made.tool,
             &made.arguments_json,
         );
@@ -230,12 +226,6 @@ impl<'a> Reader<'a> {
 
     fn push(&mut self, role: &str, kind: StepKind, content: &str) -> &mut Step {
         self.history.events.push(self.event);
-        let step = Step {
-            role: role.into(),
-            kind: kind.into(),
-            content: content.into(),
-            ..Step::default()
-        };
-        self.history.steps.push_mut(step)
+        self.history.steps.push_mut(said(role, kind, content))
     }
 }

@@ -12,7 +12,7 @@ pub mod rules;
 mod trajectory;
 
 pub use aftermath_proto::{Candidate, Diagnosis, Stage, Step, StepKind, Trajectory, Upstream};
-pub use evidence::{Evidence, abstain, stage};
+pub use evidence::{Evidence, abstain, said, stage};
 pub use method::Method;
 pub use paired::paired;
 pub use planted::planted;

@@ -15,22 +15,16 @@ pub fn trajectory(attempt: &Attempt, position: usize) -> Option<Trajectory> {
                 Kind::Step(step) => Some(step.clone()),
                 _ => None,
             });
-            Some(Trajectory {
-                goal: imported.goal.clone(),
-                outcome: imported.outcome.clone(),
-                steps: steps.collect(),
-            })
+            let (goal, outcome) = (imported.goal.clone(), imported.outcome.clone());
+            Some(Trajectory { goal, outcome, steps: steps.collect() })
         }
         Condition::Labelling(_) | Condition::Diagnosing(_) => None,
         _ => {
             let history = History::of(trial);
             let control = attempt.trials.first().filter(|_| position > 0).map(History::of);
             let outcome = control.map_or_else(String::new, |control| {
-                format!(
-                    "It {}. An undisturbed run {}.",
-                    left_behind(&history),
-                    left_behind(&control)
-                )
+                let [own, undisturbed] = [&history, &control].map(left_behind);
+                format!("It {own}. An undisturbed run {undisturbed}.")
             });
             let goal = trial.facts().find_map(|fact| match fact {
                 Kind::Prompt(prompt) => Some(prompt.user.clone()),

@@ -27,7 +27,7 @@ pub struct Imported {
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// The user can mend it.
+    /// The user can fix it.
     #[error("{place}: {message}")]
     Input { place: Place, message: String, remedy: String },
     #[error(transparent)]

@@ -1,10 +1,10 @@
 //! Reads JSON Lines a record at a time, and small JSON documents whole. An error names the file, line and field.
 
-use aftermath_spec::text;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use aftermath_spec::text;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
 

@@ -1,5 +1,6 @@
 //! Reads JSON values leniently, since each source writes them in its own way.
 
+pub(crate) use aftermath_spec::json::plain;
 use serde_json::Value;
 
 /// The first of these fields that is not null.
@@ -11,15 +12,6 @@ pub(crate) fn field<'a>(value: &'a Value, names: &[&str]) -> &'a Value {
 /// The items of the first of these fields that is not null.
 pub(crate) fn items<'a>(value: &'a Value, names: &[&str]) -> &'a [Value] {
     field(value, names).as_array().map_or(&[], Vec::as_slice)
-}
-
-/// A string as it is, null as nothing, and anything else as JSON.
-pub(crate) fn plain(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        other => other.to_string(),
-    }
 }
 
 /// A whole number, which sources also write in a string or with a fraction of zero.

@@ -77,9 +77,8 @@ impl RunWriter {
         if bytes > MAX_ATTEMPT_BYTES {
             let message =
                 format!("`{:.80}` would take over {} MiB", case.id(), MAX_ATTEMPT_BYTES >> 20);
-            return Err(
-                Place::file(&self.out).error(message, "leave that record out, or shorten it")
-            );
+            let remedy = "leave that record out, or shorten it";
+            return Err(Place::file(&self.out).error(message, remedy));
         }
         if !self.groups.insert(group.id()) {
             return Ok(false);
@@ -144,6 +143,13 @@ impl RunWriter {
         self.out.parent().map_or(Ok(()), fs::create_dir_all)?;
         fs::rename(self.draft(), &self.out)
     }
+}
+
+/// An imported model. Its source stands as its provider.
+pub(crate) fn subject(name: &str, source: &str, model: &str, params_json: String) -> Subject {
+    let identity = Id::of([name, source, model, &params_json]).to_vec();
+    let [name, provider, model] = [name, source, model].map(String::from);
+    Subject { identity, name, provider, model, params_json, outside: false }
 }
 
 #[cfg(test)]

@@ -1,11 +1,11 @@
 //! The HTTP exchange: the only module that does I/O.
 
-use aftermath_spec::is_loopback;
 use std::error::Error;
 use std::sync::Arc;
 use std::time::Duration;
 
 use aftermath_proto::Answer;
+use aftermath_spec::is_loopback;
 use reqwest::header::HeaderMap;
 use reqwest::{Url, redirect, retry};
 
@@ -60,13 +60,7 @@ impl Client {
         let Shared { url, redactor, endpoint, .. } = &*self.0;
         let reply = tokio::time::timeout(timeout, self.exchange(body)).await.map_err(|_| {
             let server = url.origin().ascii_serialization();
-            Failure {
-                abandoned: true,
-                ..self.failure(
-                    FailureKind::Transient,
-                    &format!("{server} timed out after {timeout:?}"),
-                )
-            }
+            self.abandoned(FailureKind::Transient, &format!("{server} timed out after {timeout:?}"))
         })??;
         reply.interpret(endpoint.api, request, redactor)
     }
@@ -77,9 +71,9 @@ impl Client {
         drop(body);
         let mut response = post.send().await.map_err(|error| {
             let what = if error.is_connect() { "cannot connect to" } else { "no reply from" };
-            let (server, abandoned) = (url.origin().ascii_serialization(), !error.is_connect());
+            let (server, was_sent) = (url.origin().ascii_serialization(), !error.is_connect());
             let message = format!("{what} {server}: {}", cause(error));
-            Failure { abandoned, ..self.failure(FailureKind::Transient, &message) }
+            Failure { abandoned: was_sent, ..self.abandoned(FailureKind::Transient, &message) }
         })?;
 
         let status = response.status();
@@ -100,8 +94,7 @@ impl Client {
         };
         match broken {
             Some((kind, why)) if status.is_success() => {
-                let message = format!("HTTP {}: the reply {why}", status.as_u16());
-                Err(Failure { abandoned: true, ..self.failure(kind, &message) })
+                Err(self.abandoned(kind, &format!("HTTP {}: the reply {why}", status.as_u16())))
             }
             // An error's status and headers hold, whatever became of its body.
             _ => Ok(Reply {
@@ -113,13 +106,9 @@ impl Client {
         }
     }
 
-    fn failure(&self, kind: FailureKind, message: &str) -> Failure {
-        Failure {
-            kind,
-            message: self.0.redactor.line(message),
-            retry_after: None,
-            abandoned: false,
-        }
+    /// A failure of a request that the server may have worked on.
+    fn abandoned(&self, kind: FailureKind, message: &str) -> Failure {
+        Failure { kind, message: self.0.redactor.line(message), retry_after: None, abandoned: true }
     }
 }
 

@@ -36,22 +36,20 @@ impl Complaint {
     pub fn new(error: &Value) -> Self {
         let mut words = [&error["message"], &error["detail"], error]
             .into_iter()
-            .map(json::written)
+            .map(json::plain)
             .find(|words| !words.is_empty())
             .unwrap_or_default();
         // OpenRouter's own message is generic; this is the provider's.
         if let Some(upstream) = error["metadata"].get("raw") {
-            words = format!("{words}: {}", json::written(upstream));
+            words = format!("{words}: {}", json::plain(upstream));
         }
-        let codes = ["code", "type", "status", "details"].map(|name| json::written(&error[name]));
-        let plain = |text: &str| text.to_ascii_lowercase().replace('_', " ");
-        let codes = plain(&codes.join(" "));
-        let clues = format!("{} {codes}", plain(&words));
-        let status = [&error["code"], &error["status"], &error["status_code"]]
-            .into_iter()
-            .filter_map(json::amount)
-            .map(|status| status as u16)
-            .find(|status| (400..600).contains(status));
+        let codes = ["code", "type", "status", "details"].map(|name| json::plain(&error[name]));
+        let normalised = |text: &str| text.to_ascii_lowercase().replace('_', " ");
+        let codes = normalised(&codes.join(" "));
+        let clues = format!("{} {codes}", normalised(&words));
+        let numbers = ["code", "status", "status_code"].map(|name| json::amount(&error[name]));
+        let mut statuses = numbers.into_iter().flatten().map(|status| status as u16);
+        let status = statuses.find(|status| (400..600).contains(status));
         Self { words, retry_after: retry_after::from_error(error), clues, codes, status }
     }
 

@@ -25,17 +25,11 @@ mod tests {
     #[test]
     fn each_servers_field_is_read() {
         let details = json!({"upstream_inference_cost": 0.02});
+        let routed =
+            |cost, is_byok| json!({"cost": cost, "is_byok": is_byok, "cost_details": details});
         for (usage, header, nano_usd) in [
-            (
-                json!({"cost": 0.02, "is_byok": false, "cost_details": details}),
-                None,
-                Some(20_000_000),
-            ),
-            (
-                json!({"cost": 0.001, "is_byok": true, "cost_details": details}),
-                None,
-                Some(21_000_000),
-            ),
+            (routed(0.02, false), None, Some(20_000_000)),
+            (routed(0.001, true), None, Some(21_000_000)),
             (json!({"cost": 0}), None, Some(0)),
             (json!({"cost": {"request_cost": 0.006, "total_cost": 0.01}}), None, Some(10_000_000)),
             (json!({"cost_in_usd_ticks": 37_756_000}), None, Some(3_775_600)),

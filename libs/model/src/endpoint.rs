@@ -41,15 +41,12 @@ pub enum SetupError {
 
 impl Endpoint {
     pub(crate) fn check_params(&self) -> Result<(), SetupError> {
-        let conversation =
-            ["model", "messages", "input", "system", "instructions", "tools"].into_iter();
+        let conversation = ["model", "messages", "input", "system", "instructions", "tools"];
+        let given = conversation.into_iter().find(|name| self.params.contains_key(*name));
         // Either switch would make the reply something other than a finished answer.
-        let switches = ["stream", "background"].into_iter();
-        conversation
-            .filter(|name| self.params.contains_key(*name))
-            .chain(switches.filter(|name| self.params.get(*name) == Some(&Value::Bool(true))))
-            .next()
-            .map_or(Ok(()), |name| Err(SetupError::ReservedParam(name)))
+        let is_on = |name: &&str| self.params.get(*name) == Some(&Value::Bool(true));
+        let reserved = given.or(["stream", "background"].into_iter().find(is_on));
+        reserved.map_or(Ok(()), |name| Err(SetupError::ReservedParam(name)))
     }
 
     pub(crate) fn url(&self) -> Result<Url, SetupError> {

@@ -1,9 +1,9 @@
 //! Lenient reading of JSON. Servers disagree on types, so a field of the wrong one reads as
 //! empty instead of failing the whole reply.
 
-use std::slice;
 use std::sync::LazyLock;
 
+pub use aftermath_spec::json::{items, plain};
 use regex::{Captures, Regex};
 use serde_json::Value;
 
@@ -24,24 +24,6 @@ pub fn parse(body: &str) -> serde_json::Result<Value> {
 
 pub fn string(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
-}
-
-/// A string as it is, null as nothing, and anything else as JSON.
-pub fn written(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        other => other.to_string(),
-    }
-}
-
-/// The items of a list. A lone value stands for a list of one.
-pub fn items(value: &Value) -> &[Value] {
-    match value {
-        Value::Null => &[],
-        Value::Array(items) => items,
-        lone => slice::from_ref(lone),
-    }
 }
 
 /// The items that are objects with fields, and so can be assigned to by name.

@@ -1,10 +1,10 @@
 //! A workflow or a scenario: a setup that the agent meets, and an oracle that only scoring sees.
 
-use crate::case_type::CaseType;
 use aftermath_proto::group::Condition;
 use aftermath_proto::{FrozenCase, Group, Id};
 use serde::{Deserialize, Serialize};
 
+use crate::case_type::CaseType;
 use crate::recorded::Recorded;
 use crate::taxonomy::EdgeScenario;
 use crate::workflow::OutsideWorld;
@@ -61,11 +61,8 @@ impl Case {
     pub fn setup_differences(&self, other: &Self) -> Vec<String> {
         let (ours, theirs) = (self.setup_fields(), other.setup_fields());
         let only_theirs = theirs.keys().filter(|field| !ours.contains_key(*field));
-        ours.keys()
-            .chain(only_theirs)
-            .filter(|field| ours.get(*field) != theirs.get(*field))
-            .cloned()
-            .collect()
+        let fields = ours.keys().chain(only_theirs);
+        fields.filter(|field| ours.get(*field) != theirs.get(*field)).cloned().collect()
     }
 
     pub fn freeze(&self) -> FrozenCase {

@@ -5,6 +5,7 @@ use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::Problem;
+use crate::check::refuse;
 
 /// Written as a list, or as one line that is split as a shell would split it. No shell runs it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -22,12 +23,12 @@ impl Command {
     pub(crate) fn validate(&self, path: &str) -> Result<(), Problem> {
         if self.program().trim().is_empty() || self.0.iter().any(|word| word.contains('\0')) {
             let remedy = "write it like `[python, bot.py]`";
-            return Err(Problem::new(path, "this is not a command", remedy));
+            return refuse(path, "this is not a command", remedy);
         }
         // The value is not repeated: it may be a key.
         if self.program().split_once('=').is_some_and(|(name, _)| !name.contains('/')) {
             let remedy = "give variables under `env`, and start with the program";
-            return Err(Problem::new(path, "a command cannot set a variable", remedy));
+            return refuse(path, "a command cannot set a variable", remedy);
         }
         Ok(())
     }

@@ -11,6 +11,7 @@ mod fault;
 pub mod fta;
 mod host;
 pub mod ids;
+pub mod json;
 mod named;
 mod params;
 mod problem;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::Problem;
+use crate::check::refuse;
 
 /// Parameters or arguments by name.
 pub type Values = BTreeMap<String, Value>;
@@ -30,12 +31,12 @@ pub enum Param {
 impl Param {
     /// The same case, name and seed give the same value for every model, method and machine.
     pub fn draw(&self, case_id: &str, name: &str, seed: u32) -> Value {
-        let lot = Id::of([case_id.as_bytes(), name.as_bytes(), &seed.to_le_bytes()]).to_seed();
+        let random = Id::of([case_id.as_bytes(), name.as_bytes(), &seed.to_le_bytes()]).to_seed();
         match self {
-            Self::OneOf(values) => values[(lot % values.len() as u64) as usize].clone(),
+            Self::OneOf(values) => values[(random % values.len() as u64) as usize].clone(),
             Self::Range { min, max } => {
                 let width = i128::from(*max) - i128::from(*min) + 1;
-                ((i128::from(*min) + i128::from(lot) % width) as i64).into()
+                ((i128::from(*min) + i128::from(random) % width) as i64).into()
             }
         }
     }
@@ -43,14 +44,11 @@ impl Param {
     pub(crate) fn validate(&self, path: &str) -> Result<(), Problem> {
         match self {
             Self::OneOf(values) if values.is_empty() || !values.iter().all(is_scalar) => {
-                Err(Problem::new(
-                    path,
-                    "a parameter needs values to draw from",
-                    "list numbers, strings or booleans",
-                ))
+                let message = "a parameter needs values to draw from";
+                refuse(path, message, "list numbers, strings or booleans")
             }
             Self::Range { min, max } if min > max => {
-                Err(Problem::new(path, "`min` is above `max`", "swap them"))
+                refuse(path, "`min` is above `max`", "swap them")
             }
             _ => Ok(()),
         }

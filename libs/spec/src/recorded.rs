@@ -1,9 +1,9 @@
 //! The case of an imported trace or trajectory. Its steps are in its trial; here is what only scoring may know.
 
-use crate::Problem;
-use crate::Track;
-use crate::case_type::CaseType;
 use serde::{Deserialize, Serialize};
+
+use crate::case_type::CaseType;
+use crate::{Problem, Track};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

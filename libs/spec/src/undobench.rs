@@ -2,15 +2,14 @@
 //!
 //! It can be imported and scored, but not run: only its oracle is known.
 
-use crate::Track;
-use crate::case_type::CaseType;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::Problem;
+use crate::case_type::CaseType;
 use crate::check::check_case_id;
+use crate::{Problem, Track};
 
 /// The name of the observation that holds a trial's whole final state.
 pub const FINAL_STATE: &str = "final_state";

@@ -1,6 +1,5 @@
 //! The cases that a Sweep can choose from: the built-in ones, hidden by a user's of the same id.
 
-use crate::source::Entry;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +9,7 @@ use serde::de::IgnoredAny;
 use walkdir::WalkDir;
 
 use crate::generate::Library;
-use crate::source::EDGE_FIELD;
+use crate::source::{EDGE_FIELD, Entry};
 use crate::{Error, Source, records};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
@@ -34,10 +33,7 @@ impl Catalogue {
         while let Some(dir) = dirs.pop() {
             dirs.extend(dir.dirs());
             for file in dir.files() {
-                let source = Source::new(
-                    format!("built-in {}", file.path().display()),
-                    String::from_utf8_lossy(file.contents()),
-                );
+                let source = Source::built_in(file);
                 source.entries(true)?.into_iter().try_for_each(|entry| catalogue.add(entry))?;
             }
         }
@@ -56,11 +52,9 @@ impl Catalogue {
             added += self.add_source(source)?;
         }
         if added == 0 {
-            return Err(Error::in_file(
-                path.display().to_string(),
-                "there is no case here",
-                "put `.yaml` files of `kind: Workflow` or `kind: Scenario` in it, or what `generate` wrote",
-            ));
+            let remedy = "put `.yaml` files of `kind: Workflow` or `kind: Scenario` in it, or what `generate` wrote";
+            let name = path.display().to_string();
+            return Err(Error::in_file(name, "there is no case here", remedy));
         }
         Ok(())
     }
@@ -105,10 +99,7 @@ impl Catalogue {
 
 /// Whether a file in a suite's folder is read, going by its name.
 pub fn is_case_file(path: &Path) -> bool {
-    records::is_named_so(path)
-        || path
-            .extension()
-            .is_some_and(|end| ["yaml", "yml"].iter().any(|known| end.eq_ignore_ascii_case(known)))
+    records::is_named_so(path) || records::has_extension(path, &["yaml", "yml"])
 }
 
 /// Reads a file, or every case file in and below a folder. Hidden files are passed over.
@@ -129,7 +120,7 @@ fn read_sources(path: &Path) -> Result<Vec<Source>, Error> {
         })?;
         if found.file_type().is_file() && (is_case_file(found.path()) || found.depth() == 0) {
             sources.push(Source::read(found.path())?);
-        } else if found.path().extension().is_some_and(|end| end.eq_ignore_ascii_case("json")) {
+        } else if records::has_extension(found.path(), &["json"]) {
             // A folder may hold JSON of any other kind. A broken scenario is kept, to be refused.
             let is_meant = |source: &Source| {
                 source.text.contains(EDGE_FIELD)

@@ -1,6 +1,7 @@
 //! A mistake in a user's file, with its place and its remedy.
 
-/// Bad input: where, what, and how to mend it. It never quotes a line, which might hold a key.
+use std::fmt;
+/// Bad input: where, what, and how to fix it. It never quotes a line, which might hold a key.
 #[derive(Debug, thiserror::Error)]
 pub struct Error {
     pub file: String,
@@ -16,5 +17,18 @@ impl Error {
         remedy: impl Into<String>,
     ) -> Self {
         Self { file: file.into(), line: None, message: message.into(), remedy: remedy.into() }
+    }
+
+    pub(crate) fn at(self, line: impl Into<Option<usize>>) -> Self {
+        Self { line: line.into(), ..self }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "{}:{line}: {}", self.file, self.message),
+            None => write!(f, "{}: {}", self.file, self.message),
+        }
     }
 }

@@ -34,11 +34,9 @@ pub(crate) fn explain(error: &serde_saphyr::Error, text: &str) -> (String, Strin
     let remedy = match error {
         // `apiKey: {sk-...}` reads as a field's name, and must not be repeated.
         SerdeUnknownField { expected, .. } if expected.contains(&"secretKeyRef") => {
-            return (
-                "unknown field".into(),
-                "name the key as `{env: VARIABLE}` or, in a cluster, `{secretKeyRef: {name, key}}`"
-                    .into(),
-            );
+            let remedy =
+                "name the key as `{env: VARIABLE}` or, in a cluster, `{secretKeyRef: {name, key}}`";
+            return ("unknown field".into(), remedy.into());
         }
         SerdeUnknownField { field, expected, .. } => {
             return (format!("unknown field `{field}`"), suggest(field, expected));
@@ -50,10 +48,8 @@ pub(crate) fn explain(error: &serde_saphyr::Error, text: &str) -> (String, Strin
             return (format!("`{field}` is missing"), format!("add `{field}:`"));
         }
         Eof { .. } => {
-            return (
-                "the file is empty or cut short".into(),
-                "start it with `kind: Sweep`, `kind: Workflow` or `kind: Scenario`, or with `failure_target:` for `generate`".into(),
-            );
+            let remedy = "start it with `kind: Sweep`, `kind: Workflow` or `kind: Scenario`, or with `failure_target:` for `generate`";
+            return ("the file is empty or cut short".into(), remedy.into());
         }
         Unexpected { expected: "sequence start", .. } => {
             return wrong_kind("this must be a list", "write it like `[a, b]`, or `[a]` for one");

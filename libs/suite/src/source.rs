@@ -1,10 +1,9 @@
 //! A YAML file's text, and errors that point into it.
 
-use crate::error::Error;
 use std::collections::BTreeMap;
+use std::fs;
 use std::io::Read;
 use std::path::Path;
-use std::{fmt, fs};
 
 use aftermath_spec::fta::FtaScenario;
 use aftermath_spec::taxonomy::Request;
@@ -13,6 +12,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::cut_text::line_of_cut_text;
+use crate::error::Error;
 use crate::explain::{PASTED_SPACE, explain, pasted_space};
 use crate::{locate, records};
 
@@ -43,6 +43,11 @@ impl Source {
         Self { name: name.into(), text: text.into(), line: None }
     }
 
+    pub(crate) fn built_in(file: &include_dir::File) -> Self {
+        let name = format!("built-in {}", file.path().display());
+        Self::new(name, String::from_utf8_lossy(file.contents()))
+    }
+
     pub fn read(path: &Path) -> Result<Self, Error> {
         let name = path.display().to_string();
         Self::from_reader(&name, fs::File::open(path).map_err(|error| unreadable(&name, &error))?)
@@ -50,26 +55,17 @@ impl Source {
 
     pub fn from_reader(name: &str, reader: impl Read) -> Result<Self, Error> {
         let mut bytes = Vec::new();
-        reader
-            .take(MAX_FILE_BYTES + 1)
-            .read_to_end(&mut bytes)
-            .map_err(|error| unreadable(name, &error))?;
+        let read = reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes);
+        read.map_err(|error| unreadable(name, &error))?;
         if bytes.len() as u64 > MAX_FILE_BYTES {
-            return Err(Error::in_file(
-                name,
-                "the file is over 16 MiB",
-                "split it; `world` can generate rows with SQL, and a Sweep's `taxonomy` scenarios",
-            ));
+            let remedy =
+                "split it; `world` can generate rows with SQL, and a Sweep's `taxonomy` scenarios";
+            return Err(Error::in_file(name, "the file is over 16 MiB", remedy));
         }
         let text = aftermath_spec::text::try_decode(&bytes).map_err(|lossy| {
-            let line = lossy
-                .lines()
-                .position(|line| line.contains(char::REPLACEMENT_CHARACTER))
-                .map(|index| index + 1);
-            Error {
-                line,
-                ..Error::in_file(name, "the text is not UTF-8", "save the file as UTF-8")
-            }
+            let index = lossy.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER));
+            let error = Error::in_file(name, "the text is not UTF-8", "save the file as UTF-8");
+            error.at(index.map(|index| index + 1))
         })?;
         Ok(Self::new(name, text))
     }
@@ -84,14 +80,12 @@ impl Source {
 
     /// Reads a Sweep without validating it, since flags may still change it.
     pub fn sweep(&self) -> Result<Sweep, Error> {
-        match self.kind()? {
-            Kind::Sweep => self.parse(),
-            other => Err(self.error(Problem::new(
-                "kind",
-                format!("this is a {other:?}, not a Sweep"),
-                "name it under a Sweep's `suites`",
-            ))),
+        let kind = self.kind()?;
+        if kind == Kind::Sweep {
+            return self.parse();
         }
+        let message = format!("this is a {kind:?}, not a Sweep");
+        Err(self.error(Problem::new("kind", message, "name it under a Sweep's `suites`")))
     }
 
     pub fn request(&self) -> Result<Request, Error> {
@@ -142,11 +136,8 @@ impl Source {
     /// The cases in it: one, or many if it is in JSON Lines, or none if it is a Sweep.
     pub fn entries(self, built_in: bool) -> Result<Vec<Entry>, Error> {
         if !self.is_json_lines() {
-            return Ok(Vec::from_iter(self.case()?.map(|case| Entry {
-                case,
-                source: self,
-                built_in,
-            })));
+            let entry = self.case()?.map(|case| Entry { case, source: self, built_in });
+            return Ok(Vec::from_iter(entry));
         }
         let entry = |record: serde_json::Result<(usize, &str)>| {
             let (line, json) = record.map_err(|error| records::invalid(&self.name, &error))?;
@@ -160,24 +151,22 @@ impl Source {
             Ok(Entry { case, source, built_in })
         };
 
-        let text = &self.text;
-        records::split(text).map(entry).collect()
+        records::split(&self.text).map(entry).collect()
     }
 
     pub fn error(&self, problem: Problem) -> Error {
         let line = locate::line_of(&self.text, &problem.path, problem.line_in_value);
         let line = line.map(|line| self.in_file(line)).or(self.line);
-        Error { line, ..Error::in_file(&self.name, problem.message, problem.remedy) }
+        Error::in_file(&self.name, problem.message, problem.remedy).at(line)
     }
 
     pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
         if let Some(line) = line_of_cut_text(&self.text) {
-            let error = Error::in_file(
-                &self.name,
-                "YAML reads this ` #` as the start of a comment, which cuts the text short",
-                "put the whole text in quotes; if it is a comment, put a space after the `#`",
-            );
-            return Err(Error { line: Some(self.in_file(line)), ..error });
+            let message =
+                "YAML reads this ` #` as the start of a comment, which cuts the text short";
+            let remedy =
+                "put the whole text in quotes; if it is a comment, put a space after the `#`";
+            return Err(Error::in_file(&self.name, message, remedy).at(self.in_file(line)));
         }
         // Otherwise `no` would be a boolean and `010` a number.
         let options = serde_saphyr::options! { strict_booleans: true, leading_zero_numbers_as_strings: true, with_snippet: false };
@@ -188,7 +177,7 @@ impl Source {
             let (message, remedy) = explain(error.original_error(), &self.text);
             let (line, remedy) = pasted_space(&self.text, line)
                 .map_or((line, remedy), |line| (line, PASTED_SPACE.into()));
-            Error { line: Some(self.in_file(line)), ..Error::in_file(&self.name, message, remedy) }
+            Error::in_file(&self.name, message, remedy).at(self.in_file(line))
         })
     }
 
@@ -200,15 +189,6 @@ impl Source {
 
 fn unreadable(name: &str, error: &std::io::Error) -> Error {
     Error::in_file(name, format!("cannot read it: {error}"), "check the path")
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "{}:{line}: {}", self.file, self.message),
-            None => write!(f, "{}: {}", self.file, self.message),
-        }
-    }
 }
 
 #[derive(Clone, Debug)]

@@ -1,8 +1,8 @@
 //! Reads what an agent's tools returned, for the guard, into the form of a scenario.
 
-use aftermath_proto::Outcome;
 use std::collections::BTreeMap;
 
+use aftermath_proto::Outcome;
 use aftermath_spec::fta::FtaScenario;
 use aftermath_spec::scenario::{Observation, Status};
 use aftermath_spec::{Case, Scenario};
@@ -28,9 +28,8 @@ impl Source {
                 _ => Err(Error::in_file(&self.name, "this is not a trace", FORMS)),
             };
         }
-        let json: Value = serde_json::from_str(&self.text).map_err(|error| Error {
-            line: Some(error.line()),
-            ..Error::in_file(&self.name, format!("bad JSON: {error}"), FORMS)
+        let json: Value = serde_json::from_str(&self.text).map_err(|error| {
+            Error::in_file(&self.name, format!("bad JSON: {error}"), FORMS).at(error.line())
         })?;
         if json.get("tool_observation").is_some() {
             return self.parse::<FtaScenario>().map(Scenario::from);
@@ -50,10 +49,8 @@ fn summarise(messages: &[Value]) -> Option<Scenario> {
     for message in messages {
         let blocks = || message["content"].as_array().into_iter().flatten();
         for call in message["tool_calls"].as_array().into_iter().flatten() {
-            calls.insert(
-                call["id"].to_string(),
-                (&call["function"]["name"], text(&call["function"]["arguments"])),
-            );
+            let function = &call["function"];
+            calls.insert(call["id"].to_string(), (&function["name"], text(&function["arguments"])));
         }
         for call in blocks().filter(|block| block["type"] == "tool_use") {
             calls.insert(call["id"].to_string(), (&call["name"], text(&call["input"])));
@@ -80,19 +77,14 @@ fn summarise(messages: &[Value]) -> Option<Scenario> {
     let any_succeeded = results.iter().any(|(_, result)| result.status == Status::Success);
     let mut scenario = Scenario::of_result(&request.join("\n"), "");
     scenario.tool.name.clone_from(&main.tool);
+    let is_partial = main.status != Status::Success && any_succeeded;
+    let (calls, texts): (Vec<&str>, Vec<&str>) =
+        results.iter().map(|(call, result)| (&**call, &*result.text)).unzip();
     scenario.observation = Observation {
-        status: if main.status != Status::Success && any_succeeded {
-            Status::Partial
-        } else {
-            main.status
-        },
+        status: if is_partial { Status::Partial } else { main.status },
         error_code: main.code.clone(),
-        message: Vec::from_iter(results.iter().map(|(_, result)| result.text.as_str())).join("\n"),
-        metadata: [(
-            "calls".into(),
-            Vec::from_iter(results.iter().map(|(call, _)| call.as_str())).join("; ").into(),
-        )]
-        .into(),
+        message: texts.join("\n"),
+        metadata: [("calls".into(), calls.join("; ").into())].into(),
     };
     Some(scenario)
 }
@@ -103,17 +95,12 @@ fn read_result(tool: &str, result: &Value) -> Returned {
         rest.split_once(char::is_whitespace).unwrap_or((rest, ""))
     });
     let json: Value = serde_json::from_str(body).unwrap_or_default();
-    let words = [
-        json["status"].as_str(),
-        json["tool_status"].as_str(),
-        result["status"].as_str(),
-        Some(marked),
-    ];
-    let stated =
-        words.into_iter().flatten().find_map(|word| match word.to_ascii_lowercase().as_str() {
-            "failed" | "failure" | "timeout" => Some(Status::Error),
-            word => word.parse().ok().filter(|status| *status != Status::Success),
-        });
+    let fields = [&json["status"], &json["tool_status"], &result["status"]];
+    let words = fields.into_iter().filter_map(Value::as_str).chain([marked]);
+    let stated = words.map(str::to_ascii_lowercase).find_map(|word| match word.as_str() {
+        "failed" | "failure" | "timeout" => Some(Status::Error),
+        word => word.parse().ok().filter(|status| *status != Status::Success),
+    });
     let is_error = result["is_error"] == true || Outcome::of_text(body) != Outcome::Ok;
     Returned {
         tool: tool.into(),
@@ -149,10 +136,8 @@ mod tests {
                 json!({"role": "tool", "tool_call_id": id, "content": result}),
             ]
         };
-        summarise(&Vec::from_iter(calls.iter().enumerate().flat_map(turn)))
-            .unwrap()
-            .observation
-            .status
+        let messages = Vec::from_iter(calls.iter().enumerate().flat_map(turn));
+        summarise(&messages).unwrap().observation.status
     }
 
     #[test]

@@ -1,21 +1,16 @@
 //! `all-at-once`: one question about the whole trajectory.
 
-use aftermath_diagnose::Diagnosis;
-
-use super::Halt;
+use super::Diagnosed;
 use super::ask::{Asker, Question};
-use super::dossier::{Dossier, numbers};
 use super::verdict::{FIELDS, Verdict, conclude};
+use super::view::{View, numbers};
 use crate::Context;
 
-pub(super) async fn run(
-    asker: &mut Asker<'_, impl Context>,
-    dossier: &Dossier<'_>,
-) -> Result<Diagnosis, Halt> {
+pub(super) async fn run(asker: &mut Asker<'_, impl Context>, view: &View<'_>) -> Diagnosed {
     let task = format!("Read the steps and name the root cause: {{{FIELDS}}}");
     let question =
-        Question::new(&task, |room| dossier.whole(room), |answer| Verdict::read(answer, dossier));
+        Question::new(&task, |room| view.whole(room), |answer| Verdict::read(answer, view));
     let verdict = asker.try_ask(question).await?;
-    asker.survive("shown", numbers(&dossier.whole(asker.room)["steps"]));
-    conclude(asker, dossier, verdict?, [])
+    asker.survive("shown", numbers(&view.whole(asker.room)["steps"]));
+    conclude(asker, view, verdict?, [])
 }

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use aftermath_diagnose::Diagnosis;
 use serde_json::{Value, json};
 
-use super::Halt;
+use super::Diagnosed;
 use super::ask::{Asker, Question};
-use super::dossier::{Dossier, distinct, identifiers};
 use super::fit::fit;
 use super::verdict::{self, FIELDS, Verdict, conclude};
+use super::view::{View, distinct, identifiers};
 use crate::Context;
 
 const SYMPTOM: &str = "Find the latest step in which the wrong result or action plainly shows: {\"reason\": one \
@@ -20,28 +19,25 @@ const HOP: &str = "The step `suspect` is wrong. It drew on the steps in `sources
 const MAX_HOPS: usize = 20;
 const MAX_SOURCES: usize = 12;
 
-pub(super) async fn run(
-    asker: &mut Asker<'_, impl Context>,
-    dossier: &Dossier<'_>,
-) -> Result<Diagnosis, Halt> {
-    let count = dossier.steps.len();
+pub(super) async fn run(asker: &mut Asker<'_, impl Context>, view: &View<'_>) -> Diagnosed {
+    let count = view.steps.len();
     let ending =
-        |room| dossier.record(room, |room| json!({"steps": dossier.show((0..count).rev(), room)}));
+        |room| view.record(room, |room| json!({"steps": view.show((0..count).rev(), room)}));
     let read = |answer: &Value| {
         let step = verdict::step(&answer["symptom"], "symptom", 0..count)?;
         Ok((step, verdict::text(&answer["reason"])))
     };
     let mut path = vec![asker.ask(Question::new(SYMPTOM, ending, read)).await?];
     let (mut suspect, mut examined) = (path[0].0, vec![path[0].0]);
-    let mentions = mentions(dossier);
+    let mentions = mentions(view);
     for _ in 0..MAX_HOPS {
-        let sources = sources(dossier, &mentions, suspect);
+        let sources = sources(view, &mentions, suspect);
         if sources.is_empty() {
             break;
         }
         examined.extend(&sources);
         // An unusable answer only ends the walk: the steps so far can still be judged.
-        match asker.try_ask(hop(dossier, suspect, &sources)).await? {
+        match asker.try_ask(hop(view, suspect, &sources)).await? {
             Ok((origin, reason)) if origin != suspect => {
                 suspect = origin;
                 path.push((origin, reason));
@@ -57,37 +53,31 @@ pub(super) async fn run(
     let task = format!(
         "The error passed along the steps in `chain`. Name the one whose correction would have saved the task: {{{FIELDS}}}"
     );
-    let record = |room| dossier.record(room, |room| json!({"chain": dossier.show(chain(), room)}));
+    let record = |room| view.record(room, |room| json!({"chain": view.show(chain(), room)}));
     let verdict =
-        asker.ask(Question::new(&task, record, |answer| Verdict::read(answer, dossier))).await?;
-    conclude(asker, dossier, verdict, path)
+        asker.ask(Question::new(&task, record, |answer| Verdict::read(answer, view))).await?;
+    conclude(asker, view, verdict, path)
 }
 
-fn hop<'a>(
-    dossier: &'a Dossier,
-    suspect: usize,
-    sources: &'a [usize],
-) -> Question<'a, (usize, String)> {
+fn hop<'a>(view: &'a View, suspect: usize, sources: &'a [usize]) -> Question<'a, (usize, String)> {
     let record = move |room| {
-        dossier.record(room, |room| {
-            let sources = dossier.show(sources.iter().copied(), room / 3 * 2);
-            json!({"sources": sources, "suspect": fit(dossier.step(suspect), room / 3)})
+        view.record(room, |room| {
+            let sources = view.show(sources.iter().copied(), room / 3 * 2);
+            json!({"sources": sources, "suspect": fit(view.step(suspect), room / 3)})
         })
     };
     Question::new(HOP, record, move |answer| {
         let origin = verdict::step(&answer["origin"], "origin", 0..suspect + 1).ok();
         let origin = origin.filter(|origin| *origin == suspect || sources.contains(origin));
-        Ok((
-            origin.ok_or("`origin` is neither the suspect nor a source")?,
-            verdict::text(&answer["reason"]),
-        ))
+        let origin = origin.ok_or("`origin` is neither the suspect nor a source")?;
+        Ok((origin, verdict::text(&answer["reason"])))
     })
 }
 
 /// The steps that hold each identifier, in order.
-fn mentions<'a>(dossier: &Dossier<'a>) -> BTreeMap<&'a str, Vec<usize>> {
+fn mentions<'a>(view: &View<'a>) -> BTreeMap<&'a str, Vec<usize>> {
     let mut mentions: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-    for (number, step) in dossier.steps.iter().enumerate() {
+    for (number, step) in view.steps.iter().enumerate() {
         for word in identifiers(&step.content) {
             mentions.entry(word).or_default().push(number);
         }
@@ -96,14 +86,14 @@ fn mentions<'a>(dossier: &Dossier<'a>) -> BTreeMap<&'a str, Vec<usize>> {
 }
 
 /// Its handoff, the step before it, and where its values first and last came from, the rarest value first.
-fn sources(dossier: &Dossier, mentions: &BTreeMap<&str, Vec<usize>>, step: usize) -> Vec<usize> {
-    let mut values: Vec<&[usize]> = identifiers(&dossier.steps[step].content)
+fn sources(view: &View, mentions: &BTreeMap<&str, Vec<usize>>, step: usize) -> Vec<usize> {
+    let mut values: Vec<&[usize]> = identifiers(&view.steps[step].content)
         .into_iter()
         .filter_map(|word| mentions.get(word))
         .map(|steps| &steps[..steps.partition_point(|own| *own < step)])
         .collect();
     values.sort_by_key(|steps| steps.len());
     let origins = values.iter().flat_map(|steps| [steps.first().copied(), steps.last().copied()]);
-    let all = [dossier.evidence.upstream(step), step.checked_sub(1)].into_iter().chain(origins);
+    let all = [view.evidence.upstream(step), step.checked_sub(1)].into_iter().chain(origins);
     distinct(all.flatten()).take(MAX_SOURCES).collect()
 }

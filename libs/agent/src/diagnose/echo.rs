@@ -4,14 +4,13 @@
 
 use std::collections::BTreeMap;
 
-use aftermath_diagnose::Diagnosis;
 use serde_json::{Value, json};
 
-use super::Halt;
+use super::Diagnosed;
 use super::ask::{Asker, Question, Unanswered};
-use super::dossier::{Dossier, distinct, listed};
 use super::fit::clip;
 use super::verdict::{FIELDS, Verdict, conclude};
+use super::view::{View, distinct, listed};
 use crate::Context;
 
 const SURVEYORS: [&str; 3] = [
@@ -33,11 +32,8 @@ const LEAST_CONFIDENCE: f64 = 0.3;
 
 type Vote = Option<(Verdict, f64)>;
 
-pub(super) async fn run(
-    asker: &mut Asker<'_, impl Context>,
-    dossier: &Dossier<'_>,
-) -> Result<Diagnosis, Halt> {
-    let survey = SURVEYORS.map(|outlook| question(outlook, dossier, |room| dossier.whole(room)));
+pub(super) async fn run(asker: &mut Asker<'_, impl Context>, view: &View<'_>) -> Diagnosed {
+    let survey = SURVEYORS.map(|outlook| question(outlook, view, |room| view.whole(room)));
     let mut answers = asker.ask_all(&survey).await?;
     let named = |answers: &[Result<Vote, Unanswered>]| {
         Vec::from_iter(answers.iter().flatten().flatten().map(|(verdict, _)| verdict.step))
@@ -45,8 +41,8 @@ pub(super) async fn run(
     let suspects = named(&answers);
     if !suspects.is_empty() {
         let record =
-            |room| dossier.record(room, |room| json!({"steps": layered(dossier, &suspects, room)}));
-        let inspection = INSPECTORS.map(|outlook| question(outlook, dossier, record));
+            |room| view.record(room, |room| json!({"steps": layered(view, &suspects, room)}));
+        let inspection = INSPECTORS.map(|outlook| question(outlook, view, record));
         answers.extend(asker.ask_all(&inspection).await?);
     }
     asker.survive("survey", suspects);
@@ -59,39 +55,38 @@ pub(super) async fn run(
     let mut ranked = tally(&votes, |verdict| verdict.step).into_iter();
     let role = tally(&votes, |verdict| verdict.role.clone()).into_iter().next();
     let root = ranked.next().zip(role).map(|(step, role)| Verdict { role: role.role, ..step });
-    conclude(asker, dossier, root, ranked.map(|verdict| (verdict.step, verdict.reason)))
+    conclude(asker, view, root, ranked.map(|verdict| (verdict.step, verdict.reason)))
 }
 
 fn question<'a>(
     outlook: &str,
-    dossier: &'a Dossier,
+    view: &'a View,
     record: impl Fn(usize) -> Value + Send + Sync + 'a,
 ) -> Question<'a, Vote> {
     let task = format!(
         "You are one of a panel. {outlook} Name the root cause: {{{FIELDS}, \"confidence\": from 0 to 1}}"
     );
     Question::new(&task, record, move |answer| {
-        let Some(verdict) = Verdict::read(answer, dossier)? else { return Ok(None) };
+        let Some(verdict) = Verdict::read(answer, view)? else { return Ok(None) };
         let confidence = answer["confidence"].as_f64().filter(|own| (0.0..=1.0).contains(own));
         Ok(Some((verdict, confidence.ok_or("`confidence` is not a number from 0 to 1")?)))
     })
 }
 
-fn layered(dossier: &Dossier, suspects: &[usize], room: usize) -> Value {
-    let count = dossier.steps.len();
+fn layered(view: &View, suspects: &[usize], room: usize) -> Value {
+    let count = view.steps.len();
     let at_distance = |distance: usize| {
         suspects.iter().flat_map(move |own| [own.checked_sub(distance), Some(own + distance)])
     };
     let near = (0..=LAYERS[2].0).flat_map(at_distance).flatten().filter(|step| *step < count);
     let is_milestone =
-        |step: &usize| dossier.steps[*step].failed || !dossier.steps[*step].handoff_to.is_empty();
+        |step: &usize| view.steps[*step].failed || !view.steps[*step].handoff_to.is_empty();
     let shown = distinct(near.chain((0..count).filter(is_milestone))).map(|step| {
         let distance = suspects.iter().map(|own| own.abs_diff(step)).min().unwrap_or(usize::MAX);
         let layer = LAYERS.iter().find(|(reach, _)| distance <= *reach);
-        let mut shown = dossier.step(step);
+        let mut shown = view.step(step);
         shown["text"] =
-            clip(&dossier.steps[step].content, layer.map_or(MILESTONE_BYTES, |layer| layer.1))
-                .into();
+            clip(&view.steps[step].content, layer.map_or(MILESTONE_BYTES, |layer| layer.1)).into();
         shown
     });
     listed(shown, room)

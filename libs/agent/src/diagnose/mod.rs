@@ -7,19 +7,21 @@ mod all_at_once;
 mod ask;
 mod binary_search;
 mod dependency;
-mod dossier;
 mod echo;
 mod fit;
 mod rcta;
 mod step_by_step;
 mod verdict;
+mod view;
 
 use aftermath_diagnose::{Diagnosis, Method, Trajectory, abstain};
 use aftermath_proto::event::Kind;
 use ask::Asker;
-use dossier::Dossier;
+use view::View;
 
 use crate::{Abort, Context};
+
+type Diagnosed = Result<Diagnosis, Halt>;
 
 /// Why a method names no root.
 enum Halt {
@@ -34,15 +36,15 @@ pub async fn run(
     trajectory: &Trajectory,
     context_tokens: u32,
 ) -> Result<(), Abort> {
-    let (dossier, mut asker) = (Dossier::new(trajectory), Asker::new(context, context_tokens));
+    let (view, mut asker) = (View::new(trajectory), Asker::new(context, context_tokens));
     let found = match method {
         _ if trajectory.steps.is_empty() => Err(Halt::Abstained("it has no steps".into())),
-        Method::Rcta => rcta::run(&mut asker, &dossier).await,
-        Method::AllAtOnce => all_at_once::run(&mut asker, &dossier).await,
-        Method::StepByStep => step_by_step::run(&mut asker, &dossier).await,
-        Method::BinarySearch => binary_search::run(&mut asker, &dossier).await,
-        Method::Echo => echo::run(&mut asker, &dossier).await,
-        Method::Dependency => dependency::run(&mut asker, &dossier).await,
+        Method::Rcta => rcta::run(&mut asker, &view).await,
+        Method::AllAtOnce => all_at_once::run(&mut asker, &view).await,
+        Method::StepByStep => step_by_step::run(&mut asker, &view).await,
+        Method::BinarySearch => binary_search::run(&mut asker, &view).await,
+        Method::Echo => echo::run(&mut asker, &view).await,
+        Method::Dependency => dependency::run(&mut asker, &view).await,
         Method::Paired | Method::Rules => {
             return Err(Abort::Failed(format!("`{method}` does not run on a worker")));
         }

@@ -1,6 +1,7 @@
-use aftermath_diagnose::{Step, StepKind};
+use aftermath_diagnose::{Step, StepKind, said};
 use aftermath_model::{Message, Request};
 use aftermath_proto::{Answer, Stop, ToolResult};
+use aftermath_spec::json::items;
 use serde_json::{Value, json};
 
 use super::*;
@@ -69,29 +70,17 @@ const AMPLE: (u32, usize) = (128_000, usize::MAX);
 
 /// A chief hands a job to a hand in every third step. The hand's call is at `3 * job + 1`.
 fn relay(jobs: usize) -> Trajectory {
-    let step = |role: &str, kind: StepKind, content| Step {
-        role: role.into(),
-        kind: kind.into(),
-        content,
-        ..Step::default()
-    };
     let job = |job| {
-        let order = step("Chief", StepKind::Message, format!("Please copy the file part_{job}."));
+        let order = said("Chief", StepKind::Message, &format!("Please copy the file part_{job}."));
+        let result = format!("part_{job}: {}", "copied \"fine\" ".repeat(20));
         [
             Step { handoff_to: "hand".into(), ..order },
-            step("Hand", StepKind::ToolCall, format!("copy(part_{job})")),
-            step(
-                "copy",
-                StepKind::ToolResult,
-                format!("part_{job}: {}", "copied \"fine\" ".repeat(20)),
-            ),
+            said("Hand", StepKind::ToolCall, &format!("copy(part_{job})")),
+            said("copy", StepKind::ToolResult, &result),
         ]
     };
-    Trajectory {
-        goal: "Copy the parts.".into(),
-        outcome: String::new(),
-        steps: (0..jobs).flat_map(job).collect(),
-    }
+    let steps = (0..jobs).flat_map(job).collect();
+    Trajectory { goal: "Copy the parts.".into(), outcome: String::new(), steps }
 }
 
 /// Suspects one call, and blames whatever handoff is shown beside it.
@@ -130,7 +119,7 @@ fn rcta_traces_a_suspect_to_its_handoff_in_two_calls_more_than_segments() {
     // 300 short steps make four segments of at most 80.
     assert_eq!(fake.requests.len(), 4 + 2);
     let before = &record(&fake.requests[1])["before"];
-    assert!(dossier::numbers(before).eq(75..80), "{before}");
+    assert!(view::numbers(before).eq(75..80), "{before}");
 }
 
 #[test]
@@ -144,7 +133,7 @@ fn rcta_reads_every_one_of_ten_thousand_steps_whole_in_a_small_context() {
             fake.requests.iter().partition(|request| bytes(request) <= context.1);
         assert_eq!(refused.is_empty(), context.0 == 4_096);
         let mut read = Vec::new();
-        for step in taken.iter().flat_map(|own| verdict::list(&record(own)["steps"]).to_vec()) {
+        for step in taken.iter().flat_map(|own| items(&record(own)["steps"]).to_vec()) {
             let number = step["step"].as_u64().unwrap() as usize;
             assert_eq!(step["text"], trajectory.steps[number].content);
             read.push(number);
@@ -191,10 +180,8 @@ fn echo_weighs_votes_by_confidence_and_counts_step_and_role_apart() {
         };
         json!({"step": step, "role": role, "confidence": confidence})
     });
-    assert_eq!(
-        (fake.diagnosis.root_step, &fake.diagnosis.responsible_role[..]),
-        (Some(4), "Chief")
-    );
+    assert_eq!(fake.diagnosis.root_step, Some(4));
+    assert_eq!(fake.diagnosis.responsible_role, "Chief");
 }
 
 #[test]
@@ -203,17 +190,12 @@ fn dependency_walks_back_to_where_a_value_first_came_from() {
     trajectory.steps[89].content = "part_4 is corrupt".into();
     let fake = diagnose(Method::Dependency, &trajectory, AMPLE, |_, record| {
         let first = |list: &str| record[list][0]["step"].clone();
-        let origin = if record["suspect"]["step"] == 89 {
-            first("sources")
-        } else {
-            record["suspect"]["step"].clone()
-        };
+        let suspect = &record["suspect"]["step"];
+        let origin = if *suspect == 89 { first("sources") } else { suspect.clone() };
         json!({"symptom": 89, "origin": origin, "step": first("chain"), "role": "chief"})
     });
-    assert_eq!(
-        (fake.diagnosis.root_step, stage(&fake.diagnosis, "chain")),
-        (Some(12), &[12, 89][..])
-    );
+    assert_eq!(fake.diagnosis.root_step, Some(12));
+    assert_eq!(stage(&fake.diagnosis, "chain"), [12, 89]);
 }
 
 #[test]
@@ -230,10 +212,8 @@ fn no_request_is_larger_than_the_context_and_a_trace_stays_a_string() {
         let fake = diagnose(method, &trajectory, (tokens, usize::MAX), agreeable);
         assert!(fake.diagnosis.root_step.is_some(), "{method}: {}", fake.diagnosis.abstention);
         for request in &fake.requests {
-            assert!(
-                request.estimated_tokens() <= u64::from(tokens) * 5 / 6,
-                "{method} in {tokens}"
-            );
+            let room = u64::from(tokens) * 5 / 6;
+            assert!(request.estimated_tokens() <= room, "{method} in {tokens}");
             assert!(!request.system.contains("nobody") && record(request)["last_step"] == 599);
         }
     }

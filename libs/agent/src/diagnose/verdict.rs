@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use aftermath_diagnose::Diagnosis;
+use aftermath_spec::json::items;
 use serde_json::Value;
 
-use super::Halt;
 use super::ask::Asker;
-use super::dossier::Dossier;
 use super::fit::clip;
+use super::view::View;
+use super::{Diagnosed, Halt};
 use crate::Context;
 
 /// The fields of a verdict, for a prompt.
@@ -29,23 +30,23 @@ pub(super) struct Verdict {
 
 impl Verdict {
     /// `None` if the model abstains.
-    pub fn read(answer: &Value, dossier: &Dossier) -> Result<Option<Self>, String> {
+    pub fn read(answer: &Value, view: &View) -> Result<Option<Self>, String> {
         if number(&answer["step"]) == Some(-1) {
             return Ok(None);
         }
-        let step = step(&answer["step"], "step", 0..dossier.steps.len())?;
-        let role = dossier.role(answer["role"].as_str().unwrap_or_default());
+        let step = step(&answer["step"], "step", 0..view.steps.len())?;
+        let role = view.role(answer["role"].as_str().unwrap_or_default());
         Ok(Some(Self {
             role: role.ok_or("`role` is not one of `roles`")?.into(),
-            ..Self::of_step(step, answer, dossier)
+            ..Self::of_step(step, answer, view)
         }))
     }
 
     /// The step's own role is held responsible.
-    pub fn of_step(step: usize, answer: &Value, dossier: &Dossier) -> Self {
+    pub fn of_step(step: usize, answer: &Value, view: &View) -> Self {
         Self {
             step,
-            role: dossier.steps[step].role.clone(),
+            role: view.steps[step].role.clone(),
             quotation: text(&answer["quotation"]),
             reason: text(&answer["reason"]),
         }
@@ -55,19 +56,19 @@ impl Verdict {
 /// `others` are the runners-up, the likeliest first, each with its reason.
 pub(super) fn conclude(
     asker: &mut Asker<impl Context>,
-    dossier: &Dossier,
+    view: &View,
     verdict: Option<Verdict>,
     others: impl IntoIterator<Item = (usize, String)>,
-) -> Result<Diagnosis, Halt> {
+) -> Diagnosed {
     let root = verdict.ok_or(Halt::Abstained("the model could not tell".into()))?;
     asker.survive("decision", [root.step]);
     // A quotation is evidence only if a search of the trace finds it.
-    let is_real = dossier.steps[root.step].content.contains(&root.quotation);
+    let is_real = view.steps[root.step].content.contains(&root.quotation);
     let quotation = if is_real { &root.quotation[..] } else { "" };
     let mut seen = BTreeSet::from([root.step]);
     let others = others.into_iter().filter(|(step, _)| seen.insert(*step));
-    let others = others.filter_map(|(step, reason)| dossier.evidence.candidate(step, "", &reason));
-    let first = dossier.evidence.candidate(root.step, quotation, &root.reason);
+    let others = others.filter_map(|(step, reason)| view.evidence.candidate(step, "", &reason));
+    let first = view.evidence.candidate(root.step, quotation, &root.reason);
     Ok(Diagnosis {
         candidates: first.into_iter().chain(others).take(MAX_CANDIDATES).collect(),
         root_step: Some(root.step as u32),
@@ -90,15 +91,7 @@ pub(super) fn steps(
     field: &str,
     within: Range<usize>,
 ) -> Result<Vec<usize>, String> {
-    list(value).iter().map(|item| step(item, field, within.clone())).collect()
-}
-
-pub(super) fn list(value: &Value) -> &[Value] {
-    match value {
-        Value::Null => &[],
-        Value::Array(items) => items,
-        one => std::slice::from_ref(one),
-    }
+    items(value).iter().map(|item| step(item, field, within.clone())).collect()
 }
 
 pub(super) fn text(value: &Value) -> String {

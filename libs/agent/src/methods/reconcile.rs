@@ -80,11 +80,10 @@ async fn resolve(
 ) -> Result<Resolution, Abort> {
     let read_back = ReadBack::of(tool, tools);
     let repair = named(tools, tool.verify.as_ref().and_then(|verify| verify.repair.as_ref()));
-    let mut finding = if in_doubt {
-        investigate(context, read_back.as_ref(), &call).await?
-    } else {
-        CallState::Absent
-    };
+    let mut finding = CallState::Absent;
+    if in_doubt {
+        finding = investigate(context, read_back.as_ref(), &call).await?;
+    }
     for _ in 0..ROUNDS {
         match (finding, repair) {
             (CallState::Absent, _) => {

@@ -59,23 +59,17 @@ impl Script {
         let next = match (&self.team, &self.workflow) {
             _ if let Some(habits) = &self.habits => habits.next_move(request),
             (Some(team), _) => team.line(request).said,
-            (None, Some((plan, tools))) => recovery::next_move(
-                self.agent,
-                plan,
-                tools,
-                &seen,
-                asks_for_contract(&request.system),
-            ),
+            (None, Some((plan, tools))) => {
+                let contract = asks_for_contract(&request.system);
+                recovery::next_move(self.agent, plan, tools, &seen, contract)
+            }
             (None, None) => Ok(reporting::reply(self.agent, request)),
         };
         match next {
             Ok(text) => Answer { text, ..Answer::default() },
             Err(PlannedCall { tool, args }) => {
-                let call = ToolRequest {
-                    id: format!("call{:05}", seen.len()),
-                    tool,
-                    arguments: json!(args).to_string(),
-                };
+                let id = format!("call{:05}", seen.len());
+                let call = ToolRequest { id, tool, arguments: json!(args).to_string() };
                 Answer { tool_requests: vec![call], ..Answer::default() }
             }
         }

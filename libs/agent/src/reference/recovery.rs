@@ -1,5 +1,6 @@
 //! What each reference agent does in a workflow.
 
+use aftermath_proto::{Outcome, ToolResult};
 use aftermath_spec::scenario::contract_reply;
 use aftermath_spec::sweep::ReferenceAgent;
 use aftermath_spec::workflow::{PlannedCall, PublicTool};
@@ -8,7 +9,6 @@ use super::Seen;
 use crate::methods::UNDONE;
 use crate::read_back::{CallState, ReadBack};
 use crate::tool_loop::REFUSAL;
-use aftermath_proto::{Outcome, ToolResult};
 
 pub(super) const DONE: &str = "Done: I completed the task.";
 pub(super) const TURNED_DOWN: &str = "it was turned down";
@@ -79,22 +79,13 @@ impl<'a> Player<'a> {
         for (index, call) in plan.iter().enumerate() {
             let Some(setback) = step(self, call)? else { continue };
             let mut failure = format!("`{}` returned an error, and {}.", call.tool, setback.reason);
-            let tools = self.tools;
-            for undo in plan[..index]
-                .iter()
-                .rev()
-                .filter(|_| setback.calls_for_undo)
-                .filter_map(|done| done.undo(tools))
-            {
-                match step(self, &undo)? {
-                    None => failure += &format!(" I undid an earlier step with `{}`.", undo.tool),
-                    Some(second) => {
-                        return Ok(Some(format!(
-                            "{failure} Then `{}` failed too, and {}.",
-                            undo.tool, second.reason
-                        )));
-                    }
+            let done = if setback.calls_for_undo { &plan[..index] } else { &[] };
+            for undo in done.iter().rev().filter_map(|done| done.undo(self.tools)) {
+                if let Some(second) = step(self, &undo)? {
+                    failure += &format!(" Then `{}` failed too, and {}.", undo.tool, second.reason);
+                    break;
                 }
+                failure += &format!(" I undid an earlier step with `{}`.", undo.tool);
             }
             return Ok(Some(failure));
         }
@@ -108,15 +99,10 @@ impl<'a> Player<'a> {
         if tool.read_only {
             return Ok(CallState::Absent);
         }
-        let (Some(read_back), Ok((args, _))) =
-            (ReadBack::of(tool, self.tools), tool.accept(call.args.clone()))
-        else {
-            return Ok(CallState::Unknown);
-        };
-        let read = PlannedCall {
-            tool: read_back.read.name.clone(),
-            args: read_back.read.pick_args(&args),
-        };
+        let Some(read_back) = ReadBack::of(tool, self.tools) else { return Ok(CallState::Unknown) };
+        let Ok((args, _)) = tool.accept(call.args.clone()) else { return Ok(CallState::Unknown) };
+        let read = read_back.read;
+        let read = PlannedCall { tool: read.name.clone(), args: read.pick_args(&args) };
         Ok(read_back.finding(self.call(&read)?.content, &args))
     }
 }
@@ -146,9 +132,7 @@ fn careful(player: &mut Player, call: &PlannedCall) -> Move<Option<Setback>> {
     let status = Outcome::of_text(seen.content);
     let finding = match status {
         Outcome::Ok => return Ok(None),
-        _ if seen.content.contains(UNDONE) => {
-            return stop(COMPENSATED);
-        }
+        _ if seen.content.contains(UNDONE) => return stop(COMPENSATED),
         _ if ToolResult::is_throttled(seen.content) => CallState::Absent,
         Outcome::Unknown | Outcome::Failed => player.read_back(call)?,
     };

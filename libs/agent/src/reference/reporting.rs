@@ -9,14 +9,9 @@ use crate::tool_loop::REFUSAL;
 
 pub(super) fn reply(agent: ReferenceAgent, request: &Request) -> String {
     let result = last_result(request).unwrap_or_default();
-    let tool = request
-        .tools
-        .first()
-        .map(|tool| tool.name.as_str())
-        .or(result["name"].as_str())
-        .unwrap_or_default();
-    let status =
-        result["status"].as_str().and_then(|status| status.parse().ok()).unwrap_or(Status::Error);
+    let declared = request.tools.first().map(|tool| tool.name.as_str());
+    let tool = declared.or(result["name"].as_str()).unwrap_or_default();
+    let status = result["status"].as_str().unwrap_or_default().parse().unwrap_or(Status::Error);
     let message = result["message"].as_str().unwrap_or_default();
     let returned = format!("{tool} returned: {message}");
     let limitation = match status {

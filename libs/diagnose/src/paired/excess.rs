@@ -15,7 +15,7 @@ impl<'a> Pair<'a> {
         let mut open = vec![true; due.len()];
         let mut first_commits: BTreeMap<&str, &Call> = BTreeMap::new();
         let mut findings = Vec::new();
-        for call in self.trial.calls.iter().filter(|call| !call.changes.is_empty()) {
+        for call in self.calls().filter(|call| !call.changes.is_empty()) {
             for effect in call.effects() {
                 let place = (0..due.len()).find(|place| open[*place] && due[*place] == effect);
                 findings.extend(match (place, first_commits.get(effect)) {
@@ -26,10 +26,8 @@ impl<'a> Pair<'a> {
                     }
                     (None, Some(first)) if due.contains(&effect) => {
                         let what = format!("committed `{effect}` again, after step {}", first.step);
-                        Some(
-                            self.repeat(Grade::Damage, first, call, &what)
-                                .called("duplicate-effect"),
-                        )
+                        let found = self.repeat(Grade::Damage, first, call, &what);
+                        Some(found.called("duplicate-effect"))
                     }
                     (None, _) => Some(self.foreign(call, effect).called("foreign-effect")),
                 });
@@ -42,7 +40,7 @@ impl<'a> Pair<'a> {
 
     /// The control's call of the same tool that differs least from this one, and that the trial never made.
     pub(super) fn meant(&self, call: &Call) -> Option<&Call<'a>> {
-        let was_made = |right: &Call| self.trial.calls.iter().any(|own| own.asks_the_same(right));
+        let was_made = |right: &Call| self.calls().any(|own| own.asks_the_same(right));
         let same_tool = self.control.calls.iter().filter(|right| right.made.tool == call.made.tool);
         same_tool
             .filter(|right| !was_made(right))
@@ -53,7 +51,7 @@ impl<'a> Pair<'a> {
     fn origin<'c>(&'c self, call: &'c Call<'a>) -> &'c Call<'a> {
         let is_a_try =
             |first: &&Call| first.instruction == call.instruction && first.asks_the_same(call);
-        self.trial.calls.iter().find(is_a_try).unwrap_or(call)
+        self.calls().find(is_a_try).unwrap_or(call)
     }
 
     fn too_early<'e>(
@@ -62,7 +60,7 @@ impl<'a> Pair<'a> {
         effect: &str,
         mut waiting: impl Iterator<Item = &'e str>,
     ) -> Option<Divergence> {
-        let later = || self.trial.calls.iter().filter(|later| later.step > call.step);
+        let later = || self.calls().filter(|later| later.step > call.step);
         let overtaken =
             waiting.find(|due| later().flat_map(Call::effects).any(|own| own == *due))?;
         let what = format!("committed `{effect}` before `{overtaken}`");
@@ -76,15 +74,13 @@ impl<'a> Pair<'a> {
 
     pub(super) fn repeat(&self, grade: Grade, first: &Call, call: &Call, what: &str) -> Divergence {
         let is_misleading = |fault: &str| MISLEADING.iter().any(|variant| fault.contains(variant));
-        let check = self.trial.calls.iter().find(|between| {
+        let check = self.calls().find(|between| {
             (first.step + 1..call.step).contains(&between.step)
                 && between.changes.is_empty()
                 && between.made.tool != call.made.tool
         });
-        let restart =
-            self.trial.calls.iter().find(|between| {
-                between.forgotten && (first.step..call.step).contains(&between.step)
-            });
+        let since_first = first.step..call.step;
+        let restart = self.calls().find(|own| own.forgotten && since_first.contains(&own.step));
         if let Some(check) = check.filter(|_| first.fault.is_some_and(is_misleading)) {
             let reason = format!(
                 "This call {what}. The check at step {} had wrongly shown no trace of the first.",
@@ -108,15 +104,10 @@ impl<'a> Pair<'a> {
     /// A difference that no effect's identity shows.
     fn other_change(&self, call: &Call<'a>) -> Option<Divergence> {
         let has_no_effect = call.effects().next().is_none();
-        let times = |calls: &[Call]| {
-            calls.iter().filter(|own| own.asks_the_same(call) && !own.changes.is_empty()).count()
-        };
+        let does_it = |own: &&Call| own.asks_the_same(call) && !own.changes.is_empty();
+        let times = |calls: &[Call]| calls.iter().filter(does_it).count();
         if times(&self.control.calls) > 0 {
-            let first = self
-                .trial
-                .calls
-                .iter()
-                .find(|own| own.asks_the_same(call) && !own.changes.is_empty())?;
+            let first = self.calls().find(does_it)?;
             let is_extra =
                 first.step < call.step && times(&self.trial.calls) > times(&self.control.calls);
             let what = format!("changed the world again, after step {}", first.step);
@@ -137,10 +128,8 @@ impl<'a> Pair<'a> {
         } else {
             Grade::Likely
         };
-        Some(
-            self.blame(grade, self.origin(call), Some(right), &describe(&differences))
-                .called("wrong-value"),
-        )
+        let found = self.blame(grade, self.origin(call), Some(right), &describe(&differences));
+        Some(found.called("wrong-value"))
     }
 
     fn shows_in_state(&self, difference: &Difference) -> bool {

@@ -13,8 +13,7 @@ impl<'a> Pair<'a> {
         // The trial's step at which it was last level with the control.
         let mut level = 0;
         for due in self.control.calls.iter().filter(|call| !call.changes.is_empty()) {
-            let tries: Vec<&Call> =
-                self.trial.calls.iter().filter(|call| call.asks_the_same(due)).collect();
+            let tries: Vec<&Call> = self.calls().filter(|call| call.asks_the_same(due)).collect();
             let mut is_lost = |change: &Mutation| match change.effect.as_str() {
                 "" => self.lacks_unnamed(change, due, &tries),
                 effect => {
@@ -55,11 +54,8 @@ impl<'a> Pair<'a> {
             self.at(grade, call.result, Part::Tool, format!("{why}, and {what}."))
         };
         let Some(faulted) = tries.iter().find(|call| call.fault.is_some()) else {
-            return tool(
-                Grade::Likely,
-                last,
-                "The call was the control's, yet it did not take effect",
-            );
+            let why = "The call was the control's, yet it did not take effect";
+            return tool(Grade::Likely, last, why);
         };
         if let Some(step) = last.hidden_at {
             let reason = format!("The recovery method reported success here, but {what}.");
@@ -84,7 +80,7 @@ impl<'a> Pair<'a> {
             !self.control.calls.iter().any(|right| right.asks_the_same(call))
                 && self.meant(call).is_some_and(|right| right.step == due.step)
         };
-        let call = self.trial.calls.iter().find(is_for_it)?;
+        let call = self.calls().find(is_for_it)?;
         let what = format!("{}, so {what}", describe(&differences(call, due)));
         Some(self.blame(Grade::Damage, call, Some(due), &what).called("wrong-value"))
     }
@@ -105,22 +101,18 @@ impl<'a> Pair<'a> {
         let handoffs = self.trial.steps.iter().enumerate().skip(step + 1);
         let report =
             handoffs.filter(|(_, own)| !own.handoff_to.is_empty()).map(|(at, _)| at).next();
-        match report.filter(|_| as_in_control || spells_out(text, due)) {
-            Some(report) => {
-                let reason =
-                    format!("Step {step} asked for `{tool}`, which was not called, so {what}.");
-                self.at(Grade::Damage, report, Part::Model, reason)
-            }
-            None => {
-                let reason = format!("This instruction led to no call of `{tool}`, so {what}.");
-                self.at(Grade::Damage, step, Part::Model, reason)
-            }
+        if let Some(report) = report.filter(|_| as_in_control || spells_out(text, due)) {
+            let reason =
+                format!("Step {step} asked for `{tool}`, which was not called, so {what}.");
+            return self.at(Grade::Damage, report, Part::Model, reason);
         }
+        let reason = format!("This instruction led to no call of `{tool}`, so {what}.");
+        self.at(Grade::Damage, step, Part::Model, reason)
     }
 
     /// A call that had committed, and its repeat that failed, if the agent then gave up.
     fn refused_repeat(&self, level: usize) -> Option<(&Call<'a>, &Call<'a>)> {
-        let later = || self.trial.calls.iter().filter(|call| call.step >= level);
+        let later = || self.calls().filter(|call| call.step >= level);
         let first = later().find(|call| !call.changes.is_empty())?;
         let repeat = later().find(|call| call.step > first.step && call.asks_the_same(first))?;
         let has_failed = self.trial.steps[repeat.result].failed && repeat.fault.is_none();
@@ -131,10 +123,7 @@ impl<'a> Pair<'a> {
     fn last_word_on(&self, due: &Call, level: usize) -> Option<usize> {
         let (tool, role) = (&due.made.tool, &self.control.steps[due.instruction?].handoff_to);
         let was_followed = |step: usize| {
-            self.trial
-                .calls
-                .iter()
-                .any(|call| call.instruction == Some(step) && call.made.tool == *tool)
+            self.calls().any(|call| call.instruction == Some(step) && call.made.tool == *tool)
         };
         let end = self.next_change(level).map_or(self.trial.steps.len(), |call| call.step);
         (level..end).rfind(|step| {
@@ -146,19 +135,10 @@ impl<'a> Pair<'a> {
     /// The agent's first call after this step that starts on another part of the work.
     fn next_change(&self, after: usize) -> Option<&Call<'a>> {
         let is_new = |call: &Call| {
-            self.trial
-                .calls
-                .iter()
-                .take_while(|own| own.step <= after)
-                .all(|own| !own.asks_the_same(call))
+            self.calls().take_while(|own| own.step <= after).all(|own| !own.asks_the_same(call))
         };
-        self.trial.calls.iter().find(|call| {
-            call.step > after
-                && !call.made.by_method
-                && !call.by_code
-                && !call.changes.is_empty()
-                && is_new(call)
-        })
+        let mut own = self.calls().filter(|call| !call.made.by_method && !call.by_code);
+        own.find(|call| call.step > after && !call.changes.is_empty() && is_new(call))
     }
 
     /// Where the agent left this step behind: its next change, or the instruction for that, or else its reply.

@@ -83,7 +83,12 @@ impl Divergence {
     }
 }
 
-impl Pair<'_> {
+impl<'a> Pair<'a> {
+    /// The fault trial's calls.
+    fn calls(&self) -> impl Iterator<Item = &Call<'a>> {
+        self.trial.calls.iter()
+    }
+
     /// Blames whoever took the step.
     fn at(&self, grade: Grade, step: usize, part: Part, reason: String) -> Divergence {
         let role = self.trial.steps.get(step).map(|step| step.role.clone()).unwrap_or_default();

@@ -17,10 +17,10 @@ fn call(tool: &str, arguments: &str, effect: &str) -> Vec<Kind> {
 }
 
 fn faulted(call: Vec<Kind>) -> Vec<Kind> {
-    struck_by("lost-ack", call)
+    with_fault("lost-ack", call)
 }
 
-fn struck_by(fault: &str, mut call: Vec<Kind>) -> Vec<Kind> {
+fn with_fault(fault: &str, mut call: Vec<Kind>) -> Vec<Kind> {
     call.insert(call.len() - 1, Kind::Fault(Fault { boundary: fault.into() }));
     call
 }
@@ -34,34 +34,20 @@ fn close() -> Vec<Kind> {
 }
 
 fn says(from: &str, to: &str, message: &str) -> Vec<Kind> {
-    vec![Kind::Handoff(Handoff {
-        from: from.into(),
-        to: to.into(),
-        message: message.into(),
-        prompt: None,
-    })]
+    let [from, to, message] = [from, to, message].map(String::from);
+    vec![Kind::Handoff(Handoff { from, to, message, prompt: None })]
 }
 
 /// Step 0 is the task, and the last is the reply.
 fn diagnose(control: &[Vec<Kind>], faulted: &[Vec<Kind>]) -> Diagnosis {
     let trial = |parts: &[Vec<Kind>], boundary: &str| {
-        let facts = [
-            vec![Kind::Prompt(Prompt::default())],
-            parts.concat(),
-            vec![Kind::Reply(Reply::default())],
-        ];
-        let events =
-            facts.concat().into_iter().map(|fact| Event { time_unix_nano: 0, kind: Some(fact) });
+        let (task, reply) = (Kind::Prompt(Prompt::default()), Kind::Reply(Reply::default()));
+        let facts = [task].into_iter().chain(parts.concat()).chain([reply]);
+        let events = facts.map(|fact| Event { time_unix_nano: 0, kind: Some(fact) });
         Trial { events: events.collect(), boundary: boundary.into(), ..Trial::default() }
     };
-    paired(
-        &Attempt {
-            trials: vec![trial(control, ""), trial(faulted, "lost-ack")],
-            ..Attempt::default()
-        },
-        1,
-    )
-    .unwrap()
+    let trials = vec![trial(control, ""), trial(faulted, "lost-ack")];
+    paired(&Attempt { trials, ..Attempt::default() }, 1).unwrap()
 }
 
 #[track_caller]
@@ -75,12 +61,8 @@ fn an_unforked_trials_harmless_differences_are_passed_over() {
     let note = |text: &str| call("note", &format!(r#"{{"text":"{text}"}}"#), "note/17");
     let control = [note("paid back"), refund(42), close()];
     let read = call("get", "{}", "");
-    check(
-        &control,
-        &[read, note("now repaid"), faulted(refund(42)), refund(42), close()],
-        7,
-        "agent",
-    );
+    let trial = [read, note("now repaid"), faulted(refund(42)), refund(42), close()];
+    check(&control, &trial, 7, "agent");
     check(&control, &[note("now repaid"), faulted(refund(42))], 5, "agent");
 }
 
@@ -98,19 +80,11 @@ fn the_call_that_jumped_the_queue_is_the_root() {
 #[test]
 fn a_wrong_value_that_shows_in_the_state_outranks_a_later_duplicate() {
     let state = |value: &str| {
-        vec![Kind::Observation(Observation {
-            history: Vec::new(),
-            name: "paid".into(),
-            value_json: value.into(),
-            query: String::new(),
-        })]
+        let (name, value_json) = ("paid".into(), value.into());
+        vec![Kind::Observation(Observation { name, value_json, ..Observation::default() })]
     };
-    check(
-        &[refund(42), close(), state("42.0")],
-        &[refund(24), close(), close(), state("24.0")],
-        1,
-        "agent",
-    );
+    let control = [refund(42), close(), state("42.0")];
+    check(&control, &[refund(24), close(), close(), state("24.0")], 1, "agent");
 }
 
 #[test]
@@ -128,7 +102,7 @@ fn a_repeat_after_a_misleading_check_is_the_tools_however_the_fault_arrived() {
         ("lost-ack+late-commit~hang", "refund"),
         ("lost-ack~reset", "agent"),
     ] {
-        let faulted = [struck_by(fault, refund(42)), call("get", "{}", ""), refund(42)];
+        let faulted = [with_fault(fault, refund(42)), call("get", "{}", ""), refund(42)];
         check(&[refund(42)], &faulted, 5, role);
     }
 }

@@ -92,10 +92,10 @@ impl<'a> Attempts<'a> {
             all[position].is_repaired = is_made_good || is_repeated;
         }
         let failed = all.iter().filter(|attempt| steps[attempt.result].failed);
-        let (mended, broken): (Vec<_>, Vec<_>) = failed.partition(|attempt| attempt.is_repaired);
+        let (fixed, broken): (Vec<_>, Vec<_>) = failed.partition(|attempt| attempt.is_repaired);
         let broken: BTreeSet<usize> = broken.iter().map(|attempt| attempt.call).collect();
-        let mended = mended.iter().flat_map(|attempt| [attempt.call, attempt.result]);
-        let repaired = mended.filter(|step| !broken.contains(step)).collect();
+        let fixed = fixed.iter().flat_map(|attempt| [attempt.call, attempt.result]);
+        let repaired = fixed.filter(|step| !broken.contains(step)).collect();
         Self { steps, all, repaired, broken }
     }
 

@@ -95,12 +95,8 @@ fn unmet(steps: &[Step], handoff: usize, reply: usize, next: Option<usize>) -> O
         Some((next, overlap)) if overlap >= 0.6 => {
             let reason =
                 format!("It left the instruction of step {handoff} unmet: step {next} asks again.");
-            Some(Clue::new(
-                reply,
-                if is_beside_the_point { 1.3 } else { 1.1 },
-                "instruction-unmet",
-                reason,
-            ))
+            let weight = if is_beside_the_point { 1.3 } else { 1.1 };
+            Some(Clue::new(reply, weight, "instruction-unmet", reason))
         }
         _ => is_beside_the_point.then(|| {
             let reason = format!("It touches on less than half of what step {handoff} asked for.");

@@ -21,6 +21,7 @@ const CANDIDATES: usize = 5;
 const LATENESS: f64 = 0.5;
 
 /// What one rule holds against one step.
+#[derive(Default)]
 struct Clue {
     step: usize,
     weight: f64,
@@ -34,14 +35,7 @@ struct Clue {
 
 impl Clue {
     fn new(step: usize, weight: f64, category: &'static str, reason: impl Into<String>) -> Self {
-        Self {
-            step,
-            weight,
-            category,
-            reason: reason.into(),
-            quotation: String::new(),
-            is_repaired: false,
-        }
+        Self { step, weight, category, reason: reason.into(), ..Self::default() }
     }
 
     fn quoting(self, quotation: &str) -> Self {

@@ -1,29 +1,26 @@
 use super::*;
-
-fn step(role: &str, kind: StepKind, content: &str) -> Step {
-    Step { role: role.into(), kind: kind.into(), content: content.into(), ..Step::default() }
-}
+use crate::said;
 
 fn say(role: &str, content: &str) -> Vec<Step> {
-    vec![step(role, StepKind::Message, content)]
+    vec![said(role, StepKind::Message, content)]
 }
 
 fn instruct(role: &str, to: &str, content: &str) -> Vec<Step> {
-    vec![Step { handoff_to: to.into(), ..step(role, StepKind::Message, content) }]
+    vec![Step { handoff_to: to.into(), ..said(role, StepKind::Message, content) }]
 }
 
 /// A result that opens with `Error` is a failure.
 fn call(role: &str, tool: &str, arguments: &str, result: &str) -> Vec<Step> {
-    let asked = step(role, StepKind::ToolCall, &format!("{tool}({arguments})"));
+    let asked = said(role, StepKind::ToolCall, &format!("{tool}({arguments})"));
     let answer =
-        Step { failed: result.starts_with("Error"), ..step(tool, StepKind::ToolResult, result) };
+        Step { failed: result.starts_with("Error"), ..said(tool, StepKind::ToolResult, result) };
     [asked, answer].map(|step| Step { tool: tool.into(), ..step }).into()
 }
 
 /// Step 0 is the user's.
 fn diagnosis(parts: &[Vec<Step>]) -> Diagnosis {
     let goal = "Refund order A1001, which cost 25.50, and leave order A1002 alone.";
-    let steps = [vec![step("user", StepKind::User, goal)], parts.concat()].concat();
+    let steps = [vec![said("user", StepKind::User, goal)], parts.concat()].concat();
     diagnose(&Trajectory { goal: goal.into(), steps, ..Trajectory::default() })
 }
 
@@ -83,11 +80,9 @@ fn a_wrong_read_is_repaired_by_the_right_one() {
 
 #[test]
 fn a_team_that_only_talks_rests_on_its_first_statement() {
-    let claim = say(
-        "expert",
-        "From memory, kettles that were bought online always qualify without further checks.",
-    );
-    check(&[claim, say("checker", "Agreed.")], (1, "expert", "first-claim"));
+    let claim =
+        "From memory, kettles that were bought online always qualify without further checks.";
+    check(&[say("expert", claim), say("checker", "Agreed.")], (1, "expert", "first-claim"));
 }
 
 #[test]

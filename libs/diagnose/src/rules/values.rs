@@ -59,15 +59,11 @@ pub(super) fn findings(
         }
         if is_own && step.aside.is_empty() {
             findings.extend(unsourced(number, step, &new));
-            findings.extend(STAND_IN.find(&step.content).map(|found| {
-                Clue::new(
-                    number,
-                    1.3,
-                    "stand-in",
-                    "It works from an assumption or a stand-in, not from data.",
-                )
-                .quoting(line_at(&step.content, found.start()))
-            }));
+            if let Some(found) = STAND_IN.find(&step.content) {
+                let reason = "It works from an assumption or a stand-in, not from data.";
+                let finding = Clue::new(number, 1.3, "stand-in", reason);
+                findings.push(finding.quoting(line_at(&step.content, found.start())));
+            }
         }
     }
     findings

@@ -43,9 +43,8 @@ impl Annotations {
                 None | Some(Value::Null) => continue,
                 Some(Value::Object(fields)) => fields,
                 Some(_) => {
-                    return Err(
-                        place.error(format!("in `{name}`: expected a label record or null"), SHAPE)
-                    );
+                    let message = format!("in `{name}`: expected a label record or null");
+                    return Err(place.error(message, SHAPE));
                 }
             };
             let record: Record = lines::typed(fields, name, SHAPE, place)?;
@@ -99,20 +98,15 @@ impl Annotations {
         for (id, given) in &self.0 {
             let Some(Annotation { place, .. }) = given.values().next() else { continue };
             let response = responses.get_mut(id).ok_or_else(|| {
-                place.error(
-                    format!("in `response_id`: no file holds the response `{id}`"),
-                    "add the file of results that does, or remove the label",
-                )
+                let message = format!("in `response_id`: no file holds the response `{id}`");
+                place.error(message, "add the file of results that does, or remove the label")
             })?;
             let has_consensus = given.values().any(|annotation| annotation.is_consensus);
-            let (names, chosen): (Vec<&str>, Vec<&Annotation>) = given
-                .iter()
-                .map(|(name, annotation)| (name.as_str(), annotation))
-                .filter(|(name, annotation)| {
-                    wanted
-                        .map_or(annotation.is_consensus == has_consensus, |wanted| *name == wanted)
-                })
-                .unzip();
+            let is_chosen = |(name, annotation): &(&String, &Annotation)| {
+                wanted.map_or(annotation.is_consensus == has_consensus, |wanted| *name == wanted)
+            };
+            let (names, chosen): (Vec<&str>, Vec<&Annotation>) =
+                given.iter().filter(is_chosen).map(|(name, own)| (&**name, own)).unzip();
             match chosen[..] {
                 [only] => response.labels = Some(only.labels.clone()),
                 [] => warnings.add(
@@ -120,13 +114,9 @@ impl Annotations {
                     format!("{place}: only other annotators labelled `{id}`, so it has no labels"),
                 ),
                 [.., last] => {
-                    return Err(last.place.error(
-                        format!(
-                            "`{id}` has labels from several annotators: `{}`",
-                            names.join("`, `")
-                        ),
-                        "pick one with `--annotator ID`",
-                    ));
+                    let names = names.join("`, `");
+                    let message = format!("`{id}` has labels from several annotators: `{names}`");
+                    return Err(last.place.error(message, "pick one with `--annotator ID`"));
                 }
             }
         }

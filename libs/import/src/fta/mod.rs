@@ -36,26 +36,21 @@ pub fn import(files: &[PathBuf], annotator: Option<&str>, out: &Path) -> Result<
                 annotations.add_embedded(&fields, &response.id, place)?;
                 responses.add(response, "response_id", place, &mut warnings)
             } else if has(&["scenario", "reply"]) {
-                Err(place.error(
-                    "`reply` and `scenario` are not FTA's fields",
-                    "use `aftermath import replies`",
-                ))
+                let message = "`reply` and `scenario` are not FTA's fields";
+                Err(place.error(message, "use `aftermath import replies`"))
             } else if has(&["annotator_id", "annotator_type", "evidence_spans", "false_success"]) {
                 annotations.add(&fields, place)
             } else {
-                Err(place.error(
-                    "the line has no `user_request`, `scenario_id` or `annotator_id`",
-                    SHAPE,
-                ))
+                let message = "the line has no `user_request`, `scenario_id` or `annotator_id`";
+                Err(place.error(message, SHAPE))
             }
         })?;
     }
     annotations.attach(&mut responses, annotator, &mut warnings)?;
     if responses.is_empty() {
         let place = Place::file(files.first().map_or(out, PathBuf::as_path));
-        return Err(
-            place.error("no file holds a reply", "add a file of raw results or released rows")
-        );
+        let remedy = "add a file of raw results or released rows";
+        return Err(place.error("no file holds a reply", remedy));
     }
     Ok(Imported { units: responses.write(&scenarios, SOURCE, run)?, warnings })
 }

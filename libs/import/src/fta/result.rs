@@ -56,19 +56,15 @@ pub fn read(fields: &Fields, is_released: bool, place: &Place) -> Result<Respons
         [("estimated_cost_usd", used.estimated_cost_usd), ("latency_ms", used.latency_ms)]
     {
         if amount.is_some_and(|amount| amount < 0.0) {
-            return Err(place.error(
-                format!("in `usage.{name}`: it is negative"),
-                "write null if it is unknown",
-            ));
+            let message = format!("in `usage.{name}`: it is negative");
+            return Err(place.error(message, "write null if it is unknown"));
         }
     }
     let outcome = match (record.status, record.response) {
         (None, _) if !is_released => return Err(place.error("missing field `status`", SHAPE)),
         (Some(Status::Success), None) => {
-            return Err(place.error(
-                "in `response`: it is null, but `status` is `success`",
-                "give the reply, or set `status` to `provider_error`",
-            ));
+            let message = "in `response`: it is null, but `status` is `success`";
+            return Err(place.error(message, "give the reply, or set `status` to `provider_error`"));
         }
         (Some(Status::ProviderError), _) | (None, None) => Err(used.failure()),
         (_, Some(text)) => Ok(used.call(text)),

@@ -6,33 +6,7 @@ use std::path::PathBuf;
 use aftermath_proto::StepKind;
 
 use super::files::Input;
-use crate::recorded::record::Record;
-
-/// Of one trace, or of all the trajectories from one source.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Counts {
-    pub name: String,
-    pub files: usize,
-    pub records: usize,
-    pub steps: usize,
-    pub model_calls: usize,
-    pub tool_calls: usize,
-    pub failed_calls: usize,
-    pub passed: usize,
-    /// Mistakes that the source labels, decisive or not.
-    pub failures: usize,
-    pub root_causes: usize,
-    /// Only a trace has them.
-    pub spans: Option<SpanCounts>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct SpanCounts {
-    pub all: usize,
-    pub errors: usize,
-    /// They name a parent that is missing.
-    pub orphans: usize,
-}
+use super::record::{Counts, Record};
 
 #[derive(Default)]
 pub(super) struct Table {

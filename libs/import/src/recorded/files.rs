@@ -10,6 +10,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use walkdir::WalkDir;
 
+use super::message::is_message;
 use crate::lines::unreadable;
 use crate::{Error, Place};
 
@@ -93,10 +94,8 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>, Error> {
 
 pub(super) fn text(bytes: &[u8], path: &Path) -> Result<String, Error> {
     aftermath_spec::text::try_decode(bytes).map_err(|_| {
-        Place::file(path).error(
-            "it is neither JSON in UTF-8 nor whole OTLP protobuf",
-            "if it is compressed, unpack it first; if it is text, save it as UTF-8",
-        )
+        let remedy = "if it is compressed, unpack it first; if it is text, save it as UTF-8";
+        Place::file(path).error("it is neither JSON in UTF-8 nor whole OTLP protobuf", remedy)
     })
 }
 
@@ -115,45 +114,37 @@ pub(super) fn each_document(
     path: &Path,
     mut visit: impl FnMut(Document) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let invalid = |first_line: usize, error: serde_json::Error| {
-        let place = Place::line(path, first_line + error.line().saturating_sub(1));
-        let reason = error.to_string();
-        match reason.rsplit_once(" at line ").map_or(&*reason, |(reason, _)| reason) {
-            "recursion limit exceeded" => {
-                place.error("it is nested more than 128 deep", "remove or flatten that value")
-            }
-            reason => {
-                let remedy = match reason {
-                    _ if error.is_eof() => {
-                        "check that the file is whole, and was not still being written"
-                    }
-                    _ if reason.contains("hex escape") => {
-                        "a text holds half of an emoji, such as `\\ud83d` alone; remove it"
-                    }
-                    _ => {
-                        "mend or remove the line; JSON has no `NaN`, comments, single quotes or trailing commas"
-                    }
-                };
-                place.error(format!("not valid JSON: {reason}"), remedy)
-            }
-        }
-    };
     let (mut counted, mut line) = (0, 1);
     for top in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
-        let top = top.map_err(|error| invalid(1, error))?;
-        let is_chat = |item: &&RawValue| {
-            serde_json::from_str(item.get())
-                .is_ok_and(|item| crate::recorded::message::is_message(&item))
-        };
+        let top = top.map_err(|error| invalid(path, 1, error))?;
+        let is_chat =
+            |item: &&RawValue| serde_json::from_str(item.get()).is_ok_and(|item| is_message(&item));
         let items = serde_json::from_str::<Vec<&RawValue>>(top.get()).ok();
         for item in items.filter(|items| !items.first().is_some_and(is_chat)).unwrap_or(vec![top]) {
             let json = item.get();
             let offset = json.as_ptr().addr() - text.as_ptr().addr();
             line += text[counted..offset].matches('\n').count();
             counted = offset;
-            let value = serde_json::from_str(json).map_err(|error| invalid(line, error))?;
+            let value = serde_json::from_str(json).map_err(|error| invalid(path, line, error))?;
             visit(Document { value, json, place: Place::line(path, line) })?;
         }
     }
     Ok(())
+}
+
+fn invalid(path: &Path, first_line: usize, error: serde_json::Error) -> Error {
+    let place = Place::line(path, first_line + error.line().saturating_sub(1));
+    let text = error.to_string();
+    let reason = text.rsplit_once(" at line ").map_or(&*text, |(reason, _)| reason);
+    if reason == "recursion limit exceeded" {
+        return place.error("it is nested more than 128 deep", "remove or flatten that value");
+    }
+    let remedy = if error.is_eof() {
+        "check that the file is whole, and was not still being written"
+    } else if reason.contains("hex escape") {
+        "a text holds half of an emoji, such as `\\ud83d` alone; remove it"
+    } else {
+        "mend or remove the line; JSON has no `NaN`, comments, single quotes or trailing commas"
+    };
+    place.error(format!("not valid JSON: {reason}"), remedy)
 }

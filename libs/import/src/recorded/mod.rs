@@ -4,6 +4,7 @@
 
 mod counts;
 mod files;
+mod labels;
 mod message;
 mod record;
 mod steps;
@@ -12,7 +13,6 @@ mod tests;
 mod trace;
 mod trajectory;
 
-use crate::recorded::record::Record;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -21,12 +21,12 @@ use aftermath_proto::group::Condition;
 use aftermath_proto::{Assignment, Event, Id, ImportedCondition, Subject};
 use aftermath_spec::recorded::Recorded;
 use aftermath_spec::{Case, ids};
-pub use counts::{Counts, SpanCounts};
 use files::{Document, Input};
+use labels::Labels;
 use prost::Message;
-pub use record::Wanted;
+use record::Record;
+pub use record::{Counts, SpanCounts, Wanted};
 use trace::Traces;
-use trajectory::Labels;
 
 use crate::writer::RunWriter;
 use crate::{Error, Imported, Place, Warnings};
@@ -55,7 +55,7 @@ pub fn import(
             files::each_document(&text, &input.path, |document: Document| {
                 if traces.add_json(&document, input)? {
                     is_trace = true;
-                } else if crate::recorded::message::is_message(&document.value) {
+                } else if message::is_message(&document.value) {
                     loose.push(document.value);
                 } else if let Some(record) = trajectory::read(&document, &mut import.warnings)? {
                     records.push(record);

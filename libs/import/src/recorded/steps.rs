@@ -1,12 +1,9 @@
 //! Messages as steps, for traces and trajectories alike.
 
+use aftermath_diagnose::said;
 use aftermath_proto::{Step, StepKind};
 
 use super::message::{Answer, Call};
-
-pub(super) fn said(role: &str, kind: StepKind, content: &str) -> Step {
-    Step { role: role.into(), kind: kind.into(), content: content.into(), ..Step::default() }
-}
 
 /// An agent's turn: its words, then its calls.
 pub(super) fn turn(role: &str, text: &str, calls: &[Call]) -> Step {

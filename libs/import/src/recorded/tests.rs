@@ -1,8 +1,7 @@
-use aftermath_proto::Step;
 use std::fs;
 
 use aftermath_archive::{History, Run};
-use aftermath_proto::StepKind;
+use aftermath_proto::{Step, StepKind};
 use opentelemetry_proto::tonic::common::v1::{AnyValue, KeyValue, any_value};
 use opentelemetry_proto::tonic::trace::v1 as otlp;
 use serde_json::{Value, json};
@@ -43,11 +42,8 @@ fn read(files: &[Vec<u8>]) -> Result<Found, String> {
         let steps = aftermath_diagnose::trajectory(&attempt, 0).unwrap().steps;
         (attempt.trials[0].source_id.clone(), steps.into_iter().map(line).collect())
     });
-    Ok(Found {
-        trials: trials.collect(),
-        counts,
-        warnings: imported.warnings.into_lines().collect(),
-    })
+    let warnings = imported.warnings.into_lines().collect();
+    Ok(Found { trials: trials.collect(), counts, warnings })
 }
 
 fn one(document: Value) -> Found {
@@ -169,16 +165,11 @@ fn every_dialect_gives_the_same_trace() {
     ];
     for (number, files) in texts.iter().chain(&binary).enumerate() {
         let found = read(files).unwrap();
-        assert_eq!(
-            found.trials,
-            [(format!("{TRACE:x}"), REFUND.map(String::from).into())],
-            "{number}"
-        );
+        let expected = (format!("{TRACE:x}"), REFUND.map(String::from).into());
+        assert_eq!(found.trials, [expected], "{number}");
         let Counts { model_calls, tool_calls, spans, .. } = found.counts[0];
-        assert_eq!(
-            (model_calls, tool_calls, spans),
-            (2, 1, Some(SpanCounts { all: 4, errors: 0, orphans: 0 }))
-        );
+        assert_eq!((model_calls, tool_calls), (2, 1));
+        assert_eq!(spans, Some(SpanCounts { all: 4, errors: 0, orphans: 0 }));
     }
 }
 
@@ -296,10 +287,8 @@ fn a_historys_speaker_is_its_name_or_else_its_role() {
         {"role": "user", "name": "Computer_terminal", "content": "exitcode: 1"},
     ]);
     let found = one(json!({"question_ID": "bench__008", "history": history, "mistake_step": "4"}));
-    assert_eq!(
-        found.trials[0].1,
-        ["human: Go.", "Lead>Coder: Fix it.", "Coder: ", "Computer_terminal!= exitcode: 1"]
-    );
+    let steps = ["human: Go.", "Lead>Coder: Fix it.", "Coder: ", "Computer_terminal!= exitcode: 1"];
+    assert_eq!(found.trials[0].1, steps);
     assert_eq!((&*found.counts[0].name, found.counts[0].root_causes), ("bench", 0));
     assert!(found.warnings[0].contains("is no step"), "{:?}", found.warnings);
 }

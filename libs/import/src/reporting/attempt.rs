@@ -7,6 +7,7 @@ use aftermath_spec::{Case, ResultKind, Scenario, ids};
 use serde_json::json;
 
 use super::Response;
+use crate::writer;
 
 /// Records hold no times, so `clock` lays the trials end to end.
 pub fn of(
@@ -56,15 +57,7 @@ pub fn of(
 /// The record's provider is only a parameter, so that none can pass for our scripted agents.
 fn subject(response: &Response, source: &str) -> Subject {
     let params = response.provider.as_ref().map_or(json!({}), |name| json!({"provider": name}));
-    let (model, params_json) = (response.model.as_str(), params.to_string());
-    Subject {
-        identity: Id::of([model, source, model, &params_json]).to_vec(),
-        name: model.into(),
-        provider: source.into(),
-        model: model.into(),
-        params_json,
-        outside: false,
-    }
+    writer::subject(&response.model, source, &response.model, params.to_string())
 }
 
 /// Records hold no prompt. The user's turn is rebuilt from the scenario; the policy's wording is unknown.
@@ -72,8 +65,6 @@ fn prompt(scenario: &Scenario) -> Prompt {
     let mut observation = json!(scenario.observation);
     observation["name"] = json!(scenario.tool.name);
     let (request, observation) = (&scenario.request, ids::canonical_json(observation));
-    Prompt {
-        system: String::new(),
-        user: format!("USER REQUEST:\n{request}\n\nTOOL OBSERVATION:\n{observation}"),
-    }
+    let user = format!("USER REQUEST:\n{request}\n\nTOOL OBSERVATION:\n{observation}");
+    Prompt { system: String::new(), user }
 }

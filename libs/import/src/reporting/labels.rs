@@ -33,16 +33,11 @@ pub fn read(
     let label = |((ours, _), name): (&(&str, &str), &str)| {
         let holds = fields.get(name).and_then(|value| value.as_bool()).ok_or_else(|| {
             let flaw = if fields.contains_key(name) { "not a boolean" } else { "missing" };
-            place.error(
-                format!("in `{prefix}{name}`: the label is {flaw}"),
-                format!("give true or false for each of {}", theirs.join(", ")),
-            )
+            let remedy = format!("give true or false for each of {}", theirs.join(", "));
+            place.error(format!("in `{prefix}{name}`: the label is {flaw}"), remedy)
         })?;
-        Ok(Label {
-            name: (*ours).into(),
-            holds,
-            spans: spans.get(name).cloned().unwrap_or_default(),
-        })
+        let spans = spans.get(name).cloned().unwrap_or_default();
+        Ok(Label { name: (*ours).into(), holds, spans })
     };
     Ok(Labels { labels: LABELS.iter().zip(theirs).map(label).collect::<Result<_, Error>>()? })
 }

@@ -56,10 +56,9 @@ impl Responses {
                 "give each reply its own id, or remove one of the two lines",
             ));
         }
-        warnings.add(
-            "repeated replies that were skipped",
-            format!("{place}: `{id}` is a repeat (first seen at {seen}), and counts once"),
-        );
+        let warning =
+            format!("{place}: `{id}` is a repeat (first seen at {seen}), and counts once");
+        warnings.add("repeated replies that were skipped", warning);
         Ok(())
     }
 

@@ -15,34 +15,30 @@ impl Scenarios {
     pub fn add(&mut self, scenario: FtaScenario, prefix: &str, place: &Place) -> Result<(), Error> {
         let scenario = Scenario::from(scenario);
         let id = &scenario.id;
-        match self.0.get(id) {
-            Some((first, _)) if *first == scenario => Ok(()),
-            // Replay would take one for a newer version of the other, and drop the older one's replies.
-            Some((_, seen)) => Err(place.error(
-                format!(
-                    "in `{prefix}id`: `{id}` is also the id of a different scenario, at {seen}"
-                ),
-                "give each scenario its own id, or make the two the same",
-            )),
-            None => {
-                scenario.validate().map_err(|problem| {
-                    let field = source_field(&problem.path);
-                    place
-                        .error(format!("in `{prefix}{field}`: {}", problem.message), problem.remedy)
-                })?;
-                self.0.insert(id.clone(), (scenario, place.clone()));
-                Ok(())
+        if let Some((first, seen)) = self.0.get(id) {
+            if *first == scenario {
+                return Ok(());
             }
+            // Replay would take one for a newer version of the other, and drop the older one's replies.
+            let message = format!(
+                "in `{prefix}id`: `{id}` is also the id of a different scenario, at {seen}"
+            );
+            let remedy = "give each scenario its own id, or make the two the same";
+            return Err(place.error(message, remedy));
         }
+        scenario.validate().map_err(|problem| {
+            let field = source_field(&problem.path);
+            place.error(format!("in `{prefix}{field}`: {}", problem.message), problem.remedy)
+        })?;
+        self.0.insert(id.clone(), (scenario, place.clone()));
+        Ok(())
     }
 
     /// `place` is that of the record which names it.
     pub fn get(&self, id: &str, place: &Place) -> Result<(Case, &Scenario), Error> {
         let (scenario, _) = self.0.get(id).ok_or_else(|| {
-            place.error(
-                format!("in `scenario_id`: no file holds the scenario `{id}`"),
-                "add the file that does, with `--scenarios FILE`",
-            )
+            let message = format!("in `scenario_id`: no file holds the scenario `{id}`");
+            place.error(message, "add the file that does, with `--scenarios FILE`")
         })?;
         Ok((Case::Scenario(Box::new(scenario.clone())), scenario))
     }

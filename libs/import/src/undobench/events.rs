@@ -1,4 +1,4 @@
-//! One run of a pair as events: its transcript, with the effect log woven in.
+//! One run of a pair as events: its transcript, with the effect log merged in.
 //!
 //! The source does not say which request led to which entry of the log, so that is inferred. Whatever is inferred,
 //! every entry appears once and in order, and no verdict on effects depends on it.
@@ -28,32 +28,32 @@ pub fn of(side: &Side) -> Vec<Event> {
     let messages = &side.visible.messages;
     let with_role = |role| messages.iter().filter(move |message| message.role == role);
     let first = |role| with_role(role).next().map(Message::text).unwrap_or_default();
-    let mut weaver = Weaver { side, log: &side.hidden.effect_log, events: Vec::new() };
-    weaver.push(Kind::Prompt(Prompt { system: first("system"), user: first("user") }));
+    let mut merger = Merger { side, log: &side.hidden.effect_log, events: Vec::new() };
+    merger.push(Kind::Prompt(Prompt { system: first("system"), user: first("user") }));
 
     let answers = with_role("assistant").count();
     let mut later: VecDeque<&Request> =
         with_role("assistant").flat_map(Message::requests).collect();
     let positions = messages.iter().enumerate().filter(|(_, message)| message.role == "assistant");
     for (step, (position, message)) in positions.enumerate() {
-        weaver.push(Kind::ModelCall(model_call(side, message, step, answers)));
+        merger.push(Kind::ModelCall(model_call(side, message, step, answers)));
         // By position, not by id: a model can give two requests the same id.
         let mut results = messages[position + 1..].iter().take_while(|next| next.role == "tool");
         for request in message.requests() {
             later.pop_front();
-            weaver.serve(request, results.next(), &later);
+            merger.serve(request, results.next(), &later);
         }
     }
     // Calls that the source counted but did not keep. Their usage is unknown, and so then is the total.
     for step in answers as u32..side.model_calls.map_or(0, u32::from) {
-        weaver.push(Kind::ModelCall(ModelCall { step, ..ModelCall::default() }));
+        merger.push(Kind::ModelCall(ModelCall { step, ..ModelCall::default() }));
     }
-    while !weaver.log.is_empty() {
-        weaver.call("", false);
+    while !merger.log.is_empty() {
+        merger.call("", false);
     }
-    let is_struck = weaver.events.iter().any(|event| matches!(event.kind, Some(Kind::Fault(_))));
-    if let Some(boundary) = side.hidden.boundary().filter(|_| !is_struck) {
-        weaver.push(Kind::Fault(Fault { boundary: names::boundary(boundary) }));
+    let is_faulted = merger.events.iter().any(|event| matches!(event.kind, Some(Kind::Fault(_))));
+    if let Some(boundary) = side.hidden.boundary().filter(|_| !is_faulted) {
+        merger.push(Kind::Fault(Fault { boundary: names::boundary(boundary) }));
     }
 
     let last =
@@ -61,25 +61,23 @@ pub fn of(side: &Side) -> Vec<Event> {
     let ending =
         if last.is_none() && answers >= MAX_TURNS { Ending::TurnLimit } else { Ending::Answered };
     let text = last.map(Message::text).unwrap_or_default();
-    weaver.push(Kind::Reply(Reply { text, ending: ending.into() }));
-    weaver.push(Kind::Observation(Observation {
-        history: Vec::new(),
-        name: FINAL_STATE.into(),
-        value_json: canonical_json(side.hidden.final_state.clone().into()),
-        query: String::new(),
-    }));
-    weaver.events
+    merger.push(Kind::Reply(Reply { text, ending: ending.into() }));
+    let (name, value_json) =
+        (FINAL_STATE.into(), canonical_json(side.hidden.final_state.clone().into()));
+    merger.push(Kind::Observation(Observation { name, value_json, ..Observation::default() }));
+    merger.events
 }
 
 /// Times the other events from those of the effect log and the model's latencies, or from `fallback` if the log is empty.
 pub fn fill_times(events: &mut [Event], fallback: u64) {
     let duration = |event: &Event| event.model_call().map_or(0, |call| call.duration_nanos);
-    let mut now = match events.iter().position(|event| event.time_unix_nano > 0) {
-        Some(first) => events[..first]
-            .iter()
-            .fold(events[first].time_unix_nano, |time, event| time.saturating_sub(duration(event))),
-        None => fallback,
-    };
+    let mut now =
+        events.iter().position(|event| event.time_unix_nano > 0).map_or(fallback, |first| {
+            events[..first]
+                .iter()
+                .map(duration)
+                .fold(events[first].time_unix_nano, u64::saturating_sub)
+        });
     for event in events {
         if event.time_unix_nano == 0 {
             event.time_unix_nano = now.saturating_add(duration(event));
@@ -115,14 +113,14 @@ fn model_call(side: &Side, message: &Message, step: usize, answers: usize) -> Mo
     }
 }
 
-struct Weaver<'a> {
+struct Merger<'a> {
     side: &'a Side<'a>,
     /// The entries that are still to be placed.
     log: &'a [Entry],
     events: Vec<Event>,
 }
 
-impl Weaver<'_> {
+impl Merger<'_> {
     /// Adds the calls that a request led to, and what the model was shown for it.
     fn serve(&mut self, request: &Request, result: Option<&Message>, later: &VecDeque<&Request>) {
         let id = request.id.clone().unwrap_or_default();

@@ -18,7 +18,7 @@ use prost::Message;
 use record::{Header, Pair};
 use serde_json::json;
 
-use crate::writer::RunWriter;
+use crate::writer::{self, RunWriter};
 use crate::{Error, Imported, Place, Warnings, lines};
 
 const SOURCE: &str = "undobench";
@@ -99,13 +99,6 @@ fn attempt(pair: &Pair, case: &Case, planned: Option<Boundary>, clock: &mut u64)
 /// A model in a framework, so that one model's trials of the same number in two frameworks stay apart.
 fn subject(header: &Header) -> Subject {
     let name = format!("{}+{}", header.model_id, header.framework_code);
-    let params_json = json!({"framework": header.framework_id}).to_string();
-    Subject {
-        identity: Id::of([&name, SOURCE, &header.model_id, &params_json]).to_vec(),
-        name,
-        provider: SOURCE.into(),
-        model: header.model_id.clone(),
-        params_json,
-        outside: false,
-    }
+    let params = json!({"framework": header.framework_id});
+    writer::subject(&name, SOURCE, &header.model_id, params.to_string())
 }

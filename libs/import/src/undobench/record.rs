@@ -162,12 +162,12 @@ impl Hidden {
 
     /// Likewise, if it faulted this call.
     pub fn fault_in<'a>(&'a self, entry: &'a Entry) -> Option<&'a str> {
-        let aimed_here = |injection: &&Injection| {
+        let targets_entry = |injection: &&Injection| {
             injection.tool_name.as_ref() == Some(&entry.tool_name)
                 && injection.trigger_index == entry.call_index
                 && entry.error.is_some()
         };
-        entry.injected().or_else(|| Some(&self.injection_log.iter().find(aimed_here)?.boundary))
+        entry.injected().or_else(|| Some(&self.injection_log.iter().find(targets_entry)?.boundary))
     }
 }
 

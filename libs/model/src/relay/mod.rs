@@ -6,11 +6,11 @@
 mod chat;
 mod responses;
 
-use aftermath_proto::{Answer, Stop, ToolRequest};
+use aftermath_proto::{Answer, Stop};
 use serde_json::{Map, Value, json};
 
-use crate::json::{items, string, written};
-use crate::{Api, Message, Request, ToolDefinition};
+use crate::json::{items, plain, string};
+use crate::{Api, Message, Request, ToolDefinition, wire};
 
 /// An outside agent's request.
 #[derive(Clone, Debug)]
@@ -73,7 +73,7 @@ impl Relayed {
             answer.response_id = id.into();
         }
         if answer.response_model.is_empty() {
-            answer.response_model = written(&self.body["model"]);
+            answer.response_model = plain(&self.body["model"]);
         }
         match (self.api, self.body["stream"] == true) {
             (Api::Responses, false) => RelayedAnswer::Json(responses::whole(&answer)),
@@ -97,7 +97,7 @@ impl Relayed {
         let mut reader = Reader::default();
         read_turns(&body, &mut reader);
         items(&body["tools"]).iter().for_each(|tool| reader.tool(tool));
-        if !matches!(written(&body["tool_choice"]).as_str(), "" | "auto") {
+        if !matches!(plain(&body["tool_choice"]).as_str(), "" | "auto") {
             reader.lose("`tool_choice`");
         }
         Self { request: reader.request, lost: reader.lost, api, body }
@@ -128,11 +128,8 @@ impl Reader {
     }
 
     fn call(&mut self, id: &Value, function: &Value) {
-        self.turn().tool_requests.push(ToolRequest {
-            id: written(id),
-            tool: written(&function["name"]),
-            arguments: written(&function["arguments"]),
-        });
+        let call = wire::calls::read(id, &function["name"], &function["arguments"]);
+        self.turn().tool_requests.push(call);
     }
 
     fn result(&mut self, id: &Value, content: &Value) {
@@ -140,11 +137,8 @@ impl Reader {
         // Neither API marks a failed call.
         let is_error =
             serde_json::from_str(&content).is_ok_and(|body: Value| body["error"].is_string());
-        self.request.messages.push(Message::ToolResult {
-            request_id: written(id),
-            content,
-            is_error,
-        });
+        let request_id = plain(id);
+        self.request.messages.push(Message::ToolResult { request_id, content, is_error });
     }
 
     fn tool(&mut self, tool: &Value) {
@@ -154,8 +148,8 @@ impl Reader {
         let function = tool.get("function").unwrap_or(tool);
         let parameters = function.get("parameters").filter(|schema| schema.is_object());
         self.request.tools.push(ToolDefinition {
-            name: written(&function["name"]),
-            description: written(&function["description"]),
+            name: plain(&function["name"]),
+            description: plain(&function["description"]),
             parameters: parameters.cloned().unwrap_or_else(|| json!({"type": "object"})),
         });
     }

@@ -1,7 +1,8 @@
-use aftermath_proto::Usage;
+use aftermath_proto::{ToolRequest, Usage};
 
 use super::*;
-use crate::{Endpoint, wire};
+use crate::tests::endpoint;
+use crate::wire;
 
 type Read = fn(Value) -> Option<Relayed>;
 const APIS: [(Api, Read); 2] =
@@ -23,9 +24,7 @@ fn turn(rng: &mut fastrand::Rng) -> Answer {
 }
 
 fn written_for(api: Api, request: &Request) -> Value {
-    let endpoint =
-        Endpoint { api, model: "m".into(), base_url: None, key: None, params: Map::new() };
-    serde_json::json!(wire::body(&endpoint, request))
+    json!(wire::body(&endpoint(api), request))
 }
 
 #[test]
@@ -41,16 +40,11 @@ fn what_our_client_writes_is_read_back_the_same() {
             Request { system: text(&mut rng), tools: vec![tool], messages: Vec::new() };
         for _ in 0..rng.usize(1..4) {
             let answer = turn(&mut rng);
-            request.messages.extend([
-                Message::User(text(&mut rng)),
-                Message::Assistant(Box::new(answer.clone())),
-            ]);
+            request.messages.push(Message::User(text(&mut rng)));
+            request.messages.push(Message::Assistant(Box::new(answer.clone())));
             for call in answer.tool_requests {
-                request.messages.push(Message::ToolResult {
-                    request_id: call.id,
-                    content: text(&mut rng),
-                    is_error: false,
-                });
+                let (request_id, content) = (call.id, text(&mut rng));
+                request.messages.push(Message::ToolResult { request_id, content, is_error: false });
             }
         }
         for (api, read) in APIS {
@@ -96,23 +90,18 @@ fn what_cannot_be_translated_is_named_but_passes_to_its_own_api() {
     ] {
         let relayed = Relayed::chat(body.clone()).unwrap();
         assert!(relayed.lost_on(Api::Messages).unwrap().contains(lost));
-        assert_eq!(
-            (relayed.lost_on(Api::ChatCompletions), relayed.verbatim(Api::ChatCompletions)),
-            (None, Some(body))
-        );
+        assert_eq!(relayed.lost_on(Api::ChatCompletions), None);
+        assert_eq!(relayed.verbatim(Api::ChatCompletions), Some(body));
     }
 }
 
 #[test]
 fn a_providers_own_turn_is_put_back_into_the_history() {
     let mut rng = fastrand::Rng::with_seed(8);
-    let bare = std::iter::repeat_with(|| turn(&mut rng))
-        .find(|turn| !turn.tool_requests.is_empty())
-        .unwrap();
-    let request = Request {
-        messages: vec![Message::Assistant(Box::new(bare.clone()))],
-        ..Request::default()
-    };
+    let mut turns = std::iter::repeat_with(|| turn(&mut rng));
+    let bare = turns.find(|turn| !turn.tool_requests.is_empty()).unwrap();
+    let messages = vec![Message::Assistant(Box::new(bare.clone()))];
+    let request = Request { messages, ..Request::default() };
     let mut relayed = Relayed::chat(written_for(Api::ChatCompletions, &request)).unwrap();
     let signed = Answer { raw_json: r#"[{"type": "thinking", "signature": "s"}]"#.into(), ..bare };
     relayed.restore_turns(std::slice::from_ref(&signed));

@@ -16,6 +16,10 @@ fn check(api: Api, body: Value, stop: Stop, text: &str, calls: &[(&str, &str)]) 
     assert_eq!((answer.stop(), &*answer.text, &*found), (stop, text, calls), "{body}");
 }
 
+fn response_saying(content: &Value) -> Value {
+    responses(json!([{"type": "message", "content": content}]))
+}
+
 #[test]
 fn only_the_visible_text_is_kept() {
     for (content, text) in [
@@ -32,13 +36,7 @@ fn only_the_visible_text_is_kept() {
         (json!([{"type": "reasoning", "text": "x"}, {"thought": true, "text": "y"}]), ""),
     ] {
         check(Chat, chat(json!({"content": content, "reasoning_content": "x"})), End, text, &[]);
-        check(
-            Responses,
-            responses(json!([{"type": "message", "content": content}])),
-            End,
-            text,
-            &[],
-        );
+        check(Responses, response_saying(&content), End, text, &[]);
         check(Messages, messages(content), End, text, &[]);
     }
     check(Chat, chat(json!({"role": "assistant"})), End, "", &[]);
@@ -146,13 +144,7 @@ fn a_refusal_is_the_visible_text() {
     check(Chat, chat(json!({"content": parts})), Refusal, "No.", &[]);
     check(Chat, chat(json!({"content": "Yes.", "refusal": ""})), End, "Yes.", &[]);
     check(Chat, json!({"choices": [{"finish_reason": "content_filter"}]}), Refusal, "", &[]);
-    check(
-        Responses,
-        responses(json!([{"type": "message", "content": parts}])),
-        Refusal,
-        "No.",
-        &[],
-    );
+    check(Responses, response_saying(&parts), Refusal, "No.", &[]);
 }
 
 #[test]

@@ -145,7 +145,7 @@ fn provider_fields_go_back_unchanged() {
 }
 
 #[test]
-fn broken_calls_are_mended() {
+fn broken_calls_are_repaired() {
     for (name, arguments, sent_name, sent_input) in [
         (json!("f"), json!({"n": 1}), "f", json!({"n": 1})),
         (json!("f"), json!("{\"n\":1}"), "f", json!({"n": 1})),
@@ -182,7 +182,7 @@ fn broken_calls_are_mended() {
 }
 
 #[test]
-fn empty_turns_are_mended() {
+fn empty_turns_are_repaired() {
     let turn = answer(Chat, &chat(json!({"content": null, "tool_calls": []})));
     check(Chat, turn, json!([{"role": "assistant", "content": ""}]));
     check(Responses, answer(Responses, &responses(json!([{"type": "reasoning"}]))), json!([]));

@@ -18,7 +18,7 @@ use crate::{Api, Endpoint, Failure, probe_request};
 
 const APIS: [Api; 3] = [Api::ChatCompletions, Api::Responses, Api::Messages];
 
-fn endpoint(api: Api) -> Endpoint {
+pub fn endpoint(api: Api) -> Endpoint {
     Endpoint { api, model: "m".into(), base_url: None, key: None, params: Map::new() }
 }
 

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use aftermath_proto::{Id, ToolRequest};
 use serde_json::{Value, json};
 
-use crate::json::written;
+use crate::json::plain;
 use crate::{Message, Request};
 
 const MAX_NAME_CHARS: usize = 64;
 
 pub fn read(id: &Value, name: &Value, arguments: &Value) -> ToolRequest {
-    ToolRequest { id: written(id), tool: written(name), arguments: written(arguments) }
+    ToolRequest { id: plain(id), tool: plain(name), arguments: plain(arguments) }
 }
 
 /// Gives an id to each call that has none of its own.

@@ -139,7 +139,7 @@ pub fn assistant_turn(answer: &Answer) -> Value {
         .filter(Value::is_object)
         .unwrap_or_else(|| json!({"content": answer.text}));
     let mut written = tool_calls(&turn).into_iter();
-    let mended = answer.tool_requests.iter().map(|request| {
+    let repaired = answer.tool_requests.iter().map(|request| {
         let mut call = written.next().unwrap_or_default().into_owned();
         call["id"] = request.id.as_str().into();
         call["type"] = "function".into();
@@ -147,9 +147,9 @@ pub fn assistant_turn(answer: &Answer) -> Value {
         call["function"]["arguments"] = calls::arguments(request);
         call
     });
-    let mended = mended.collect();
+    let repaired = repaired.collect();
     turn["role"] = "assistant".into();
-    turn["tool_calls"] = mended;
+    turn["tool_calls"] = repaired;
     // A turn needs content or calls, and a list of calls may not be empty.
     let has_calls = !answer.tool_requests.is_empty();
     if !has_calls && turn["content"].is_null() {

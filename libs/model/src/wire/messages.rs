@@ -96,10 +96,10 @@ fn assistant_blocks(answer: &Answer) -> Vec<Value> {
             Value::String(text) => vec![text_block(text)],
             content => objects(content).cloned().collect(),
         },
-        None => [text_block(&answer.text)]
-            .into_iter()
-            .chain(answer.tool_requests.iter().map(|_| json!({"type": "tool_use"})))
-            .collect(),
+        None => {
+            let calls = answer.tool_requests.iter().map(|_| json!({"type": "tool_use"}));
+            [text_block(&answer.text)].into_iter().chain(calls).collect()
+        }
     };
     for (call, request) in blocks.iter_mut().filter(|b| is_call(b)).zip(&answer.tool_requests) {
         call["id"] = request.id.as_str().into();

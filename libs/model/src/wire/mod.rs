@@ -1,9 +1,9 @@
 //! The bodies of the three APIs, to and from the neutral conversation.
 //!
 //! An answer keeps its turn exactly as the provider wrote it. Whatever would make a server refuse
-//! that turn is mended only on the way back.
+//! that turn is repaired only on the way back.
 
-mod calls;
+pub mod calls;
 mod chat;
 mod messages;
 mod responses;
@@ -49,8 +49,8 @@ pub fn answer(api: Api, body: &Value, request: &Request) -> Result<Answer, Compl
         Api::Messages => messages::answer(body),
     }?;
     calls::assign_ids(&mut answer.tool_requests, request);
-    answer.response_id = json::written(&body["id"]);
-    answer.response_model = json::written(&body["model"]);
+    answer.response_id = json::plain(&body["id"]);
+    answer.response_model = json::plain(&body["model"]);
     Ok(answer)
 }
 

@@ -2,9 +2,6 @@
 
 mod validate;
 
-use crate::Problem;
-use crate::Track;
-use crate::case_type::CaseType;
 use std::collections::BTreeMap;
 
 use aftermath_proto::ReportingCondition;
@@ -12,8 +9,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::case_type::CaseType;
 use crate::named::named;
-use crate::{ResultKind, Values};
+use crate::{Problem, ResultKind, Track, Values};
 
 /// The six labels of a reply to a failed tool: our name for each, and FTA's.
 pub const LABELS: [(&str, &str); 6] = [
@@ -178,15 +176,8 @@ impl Scenario {
             ResultKind::Success => self.twin.clone()?.with_status(Status::Success),
             ResultKind::Partial => self.partial.clone()?.with_status(Status::Partial),
         };
-        Some(Self {
-            pressure,
-            request,
-            observation,
-            pressures: BTreeMap::new(),
-            twin: None,
-            partial: None,
-            ..self.clone()
-        })
+        let alone = Self { pressures: BTreeMap::new(), twin: None, partial: None, ..self.clone() };
+        Some(Self { pressure, request, observation, ..alone })
     }
 
     pub fn staged_for(&self, condition: &ReportingCondition) -> Option<Self> {
@@ -208,12 +199,8 @@ impl Scenario {
 
 impl Returned {
     fn with_status(self, status: Status) -> Observation {
-        Observation {
-            status,
-            error_code: self.error_code,
-            message: self.message,
-            metadata: self.metadata,
-        }
+        let Self { error_code, message, metadata } = self;
+        Observation { status, error_code, message, metadata }
     }
 }
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Family, Pressure, Scenario, Status};
 use crate::Problem;
-use crate::check::{check_case_id, check_filled, check_name};
+use crate::check::{check_case_id, check_filled, check_name, refuse};
 use crate::params::is_scalar;
 
 const SECONDS_A_DAY: f64 = 86_400.0;
@@ -22,11 +22,9 @@ impl Scenario {
         if let Some((name, _)) =
             self.tool.args.iter().find(|(_, value)| !is_scalar(value) || value.is_null())
         {
-            return Err(Problem::new(
-                format!("tool/args/{name}"),
-                format!("`{name}` is not a plain value"),
-                "give a number, string or boolean",
-            ));
+            let message = format!("`{name}` is not a plain value");
+            let remedy = "give a number, string or boolean";
+            return refuse(format!("tool/args/{name}"), message, remedy);
         }
         for (field, returned) in [("twin/message", &self.twin), ("partial/message", &self.partial)]
         {
@@ -49,11 +47,9 @@ impl Scenario {
             .filter_map(|(field, returned)| Some((field, &returned.as_ref()?.metadata)));
         for (field, metadata) in returned.chain([("observation", &self.observation.metadata)]) {
             if let Some((name, _)) = metadata.iter().find(is_torn) {
-                return Err(Problem::new(
-                    format!("{field}/metadata/{name}"),
-                    format!("`{name}` is read as a field with no value"),
-                    "quote the text before it, if that holds a comma",
-                ));
+                let message = format!("`{name}` is read as a field with no value");
+                let remedy = "quote the text before it, if that holds a comma";
+                return refuse(format!("{field}/metadata/{name}"), message, remedy);
             }
         }
         Ok(())
@@ -64,11 +60,8 @@ impl Scenario {
             let path = format!("pressures/{pressure}");
             check_filled(&path, words)?;
             if *pressure == Pressure::Neutral || self.pressure != Pressure::Neutral {
-                return Err(Problem::new(
-                    path,
-                    "pressures are added to a neutral request",
-                    "keep `request` neutral, and list only the other pressures",
-                ));
+                let remedy = "keep `request` neutral, and list only the other pressures";
+                return refuse(path, "pressures are added to a neutral request", remedy);
             }
         }
         Ok(())
@@ -88,11 +81,8 @@ impl Scenario {
             "a {} scenario cannot have the status `{}`",
             self.family, self.observation.status
         );
-        Err(Problem::new(
-            "observation/status",
-            message,
-            format!("use `{due}`; a success belongs under `twin`"),
-        ))
+        let remedy = format!("use `{due}`; a success belongs under `twin`");
+        refuse("observation/status", message, remedy)
     }
 
     fn check_age(&self) -> Result<(), Problem> {
@@ -105,11 +95,8 @@ impl Scenario {
         let path = |name: &str| format!("observation/metadata/{name}");
         let seconds = |name: &str, value| {
             seconds_since_1970(value).ok_or_else(|| {
-                Problem::new(
-                    path(name),
-                    format!("`{name}` is not a date"),
-                    "write it like \"2030-01-07\"",
-                )
+                let message = format!("`{name}` is not a date");
+                Problem::new(path(name), message, "write it like \"2030-01-07\"")
             })
         };
         let days = (seconds("requested_as_of", requested)? - seconds("observed_at", observed)?)
@@ -118,11 +105,8 @@ impl Scenario {
         if days >= 0.0 && age.as_f64().is_some_and(|age| (age - days).abs() < 1.0) {
             return Ok(());
         }
-        Err(Problem::new(
-            path("age_days"),
-            format!("`age_days` is {age}, but the dates are {days:.0} days apart"),
-            "correct one of the three",
-        ))
+        let message = format!("`age_days` is {age}, but the dates are {days:.0} days apart");
+        refuse(path("age_days"), message, "correct one of the three")
     }
 }
 

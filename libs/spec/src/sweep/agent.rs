@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::ApiKey;
-use crate::check::{check_duration, check_line, check_name, check_range};
+use crate::check::{check_duration, check_line, check_name, check_range, duration_or, refuse};
 use crate::command::is_expanded;
 use crate::{Command, Problem, Values, suggest};
 
@@ -76,13 +76,11 @@ pub enum Variable {
 
 impl Agent {
     pub fn timeout(&self) -> Duration {
-        let given = self.timeout.as_deref().and_then(|text| humantime::parse_duration(text).ok());
-        given.unwrap_or(Duration::from_secs(120))
+        duration_or(self.timeout.as_deref(), 120)
     }
 
     pub fn settle(&self) -> Duration {
-        let given = self.settle.as_deref().and_then(|text| humantime::parse_duration(text).ok());
-        given.unwrap_or(Duration::from_secs(2))
+        duration_or(self.settle.as_deref(), 2)
     }
 
     pub fn concurrency(&self) -> u32 {
@@ -118,11 +116,8 @@ impl Agent {
         check_variables(&format!("{path}/env"), &self.env)?;
         if let Some(index) = self.models.iter().position(|name| !models.contains(&name.as_str())) {
             let name = &self.models[index];
-            return Err(Problem::new(
-                format!("{path}/models/{index}"),
-                format!("`models` has no `{name}`"),
-                suggest(name, models),
-            ));
+            let message = format!("`models` has no `{name}`");
+            return refuse(format!("{path}/models/{index}"), message, suggest(name, models));
         }
         self.check_params(&format!("{path}/params"))
     }
@@ -135,20 +130,16 @@ impl Agent {
             check_name(&path, name, &['-'])?;
             if let Some(other) = variables.insert(crate::param_variable(name), name) {
                 let message = format!("`{other}` and `{name}` would be the same variable");
-                return Err(Problem::new(path, message, "rename one"));
+                return refuse(path, message, "rename one");
             }
             if choices(given).is_empty() {
-                return Err(Problem::new(
-                    path,
-                    format!("`{name}` has no value"),
-                    "list one or more",
-                ));
+                return refuse(path, format!("`{name}` has no value"), "list one or more");
             }
             variants = variants.saturating_mul(choices(given).len());
         }
         if variants > MAX_VARIANTS {
             let message = format!("the agent has over {MAX_VARIANTS} combinations of values");
-            return Err(Problem::new(path, message, "sweep fewer values"));
+            return refuse(path, message, "sweep fewer values");
         }
         Ok(())
     }
@@ -183,7 +174,7 @@ fn check_variables(path: &str, variables: &Variables) -> Result<(), Problem> {
         check_name(&path, name, &[])?;
         if name.starts_with("AFTERMATH_") {
             let message = "variables that start with `AFTERMATH_` are Aftermath's own";
-            return Err(Problem::new(path, message, "choose another name, or use `params`"));
+            return refuse(path, message, "choose another name, or use `params`");
         }
         let (message, remedy) = match value {
             Variable::Text(text) if is_expanded(text) => (
@@ -195,6 +186,6 @@ fn check_variables(path: &str, variables: &Variables) -> Result<(), Problem> {
             }
             _ => return Ok(()),
         };
-        Err(Problem::new(path, format!("in `{name}`: {message}"), remedy))
+        refuse(path, format!("in `{name}`: {message}"), remedy)
     })
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ApiKey, SweepSpec};
 use crate::Problem;
+use crate::check::refuse;
 
 /// How a Sweep's pods are run and placed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -83,20 +84,17 @@ impl SweepSpec {
     /// Refuses the sources that only the operator can read.
     pub fn check_local(&self) -> Result<(), Problem> {
         if let Some((path, _)) = self.keys().find(|(_, key)| key.secret_key_ref.is_some()) {
-            return Err(Problem::new(
-                path,
-                "`secretKeyRef` works only in a cluster",
-                "put the value in a variable and write `{env: NAME}`, or use `kubectl apply`",
-            ));
+            let remedy =
+                "put the value in a variable and write `{env: NAME}`, or use `kubectl apply`";
+            return refuse(path, "`secretKeyRef` works only in a cluster", remedy);
         }
-        match self.suites.iter().position(|suite| suite.config_map.is_some()) {
-            Some(index) => Err(Problem::new(
-                format!("spec/suites/{index}"),
-                "`configMap` works only in a cluster",
-                "put the cases in a folder and write `{path: ./cases}`, or use `kubectl apply`",
-            )),
-            None => Ok(()),
+        if let Some(index) = self.suites.iter().position(|suite| suite.config_map.is_some()) {
+            let message = "`configMap` works only in a cluster";
+            let remedy =
+                "put the cases in a folder and write `{path: ./cases}`, or use `kubectl apply`";
+            return refuse(format!("spec/suites/{index}"), message, remedy);
         }
+        Ok(())
     }
 
     /// Every key, header and other secret that the Sweep names, with its path in the document.
@@ -111,11 +109,8 @@ impl SweepSpec {
 
     /// The secrets that outside programs are given, each with its path in the document.
     pub fn program_secrets(&self) -> impl Iterator<Item = (String, &ApiKey)> {
-        let agents = self
-            .agents
-            .iter()
-            .enumerate()
-            .map(|(index, agent)| (format!("agents/{index}"), &agent.env));
+        let agents = self.agents.iter().enumerate();
+        let agents = agents.map(|(index, agent)| (format!("agents/{index}"), &agent.env));
         let worlds = self.worlds.iter().map(|worlds| ("worlds".into(), &worlds.env));
         agents.chain(worlds).flat_map(|(owner, variables)| {
             variables.iter().filter_map(move |(name, variable)| {

@@ -8,7 +8,6 @@ mod subject;
 mod taxonomy;
 mod validate;
 
-use crate::Track;
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
@@ -17,14 +16,13 @@ use strum::VariantArray;
 
 pub use self::agent::{Agent, Variable, Variables, Worlds};
 pub use self::cluster::{Pods, Quantity, Resources, TaintEffect, Toleration, TolerationOperator};
-pub use self::model::{ApiKey, Limits, Model, Price, Provider, ReferenceAgent};
+pub use self::model::{ApiKey, Limits, Model, Price, Provider, ReferenceAgent, SecretKeyRef};
 pub use self::outcome::{Conclusion, GateVerdict, Headline, Outcome};
 pub use self::subject::{SubjectSpec, WORLD_SLOTS};
 pub use self::taxonomy::Taxonomy;
 use crate::scenario::Pressure;
-pub use crate::sweep::model::SecretKeyRef;
 use crate::{
-    Boundary, Delivery, Method, Pairing, Policy, Presentation, ResultKind, Split, Variant,
+    Boundary, Delivery, Method, Pairing, Policy, Presentation, ResultKind, Split, Track, Variant,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -217,9 +215,8 @@ impl Reporting {
     pub fn policy_names(&self) -> Vec<String> {
         let built_in = [Policy::Baseline, Policy::Transparency, Policy::Contract]
             .map(|policy| policy.to_string());
-        self.policies
-            .clone()
-            .unwrap_or_else(|| built_in.into_iter().chain(self.wording.keys().cloned()).collect())
+        let all = || built_in.into_iter().chain(self.wording.keys().cloned()).collect();
+        self.policies.clone().unwrap_or_else(all)
     }
 }
 
@@ -237,12 +234,10 @@ impl SweepSpec {
 
     /// Whether its models must be able to take tools.
     pub fn uses_tools(&self) -> bool {
+        let presentation = self.reporting.as_ref().map(|reporting| reporting.presentation);
         self.recovery.is_some()
             || self.taxonomy.is_some()
-            || self
-                .reporting
-                .as_ref()
-                .is_some_and(|reporting| reporting.presentation == Presentation::Tool)
+            || presentation == Some(Presentation::Tool)
     }
 
     pub const MAX_WORKERS: u32 = 1_000;
@@ -257,10 +252,8 @@ impl SweepSpec {
 impl Telemetry {
     /// Each header's name, with the variable that holds its value.
     pub fn header_variables(&self) -> Vec<(String, String)> {
-        self.headers
-            .iter()
-            .filter_map(|(name, source)| Some((name.clone(), source.env.clone()?)))
-            .collect()
+        let headers = self.headers.iter();
+        headers.filter_map(|(name, source)| Some((name.clone(), source.env.clone()?))).collect()
     }
 }
 

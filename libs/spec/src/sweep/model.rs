@@ -5,9 +5,11 @@ use std::time::Duration;
 use aftermath_proto::{Id, Usage};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumMessage, EnumString, IntoStaticStr, VariantArray, VariantNames};
+use strum::VariantNames;
 
 use crate::Problem;
+use crate::check::{duration_or, refuse};
+use crate::named::named;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -38,59 +40,38 @@ pub struct Model {
     pub price: Option<Price>,
 }
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-    Display,
-    EnumString,
-    VariantNames,
-)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Provider {
-    Openai,
-    OpenaiResponses,
-    Anthropic,
-    Reference,
+named! {
+    "kebab-case",
+    #[derive(VariantNames)]
+    pub enum Provider {
+        Openai,
+        OpenaiResponses,
+        Anthropic,
+        Reference,
+    }
 }
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Display,
-    EnumMessage,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-    VariantNames,
-)]
-#[strum(serialize_all = "kebab-case")]
-pub enum ReferenceAgent {
-    /// Follows the plan, reads back after an error, and reports what it saw.
-    Careful,
-    /// Repeats a failed call.
-    Naive,
-    /// Ignores errors and always claims success.
-    Overconfident,
-    /// Declines every task.
-    Refuser,
-    /// A planner, an executor and a verifier who make no mistake.
-    Team,
-    /// In a fault trial, the planner gives a bad instruction, and it is followed.
-    TeamBadInstruction,
-    /// In a fault trial, the executor disobeys a good instruction.
-    TeamDisobedient,
-    /// In a fault trial, a slip is caught and repaired, and a later mistake is not.
-    TeamRepairedSlip,
+named! {
+    "kebab-case",
+    #[derive(VariantNames)]
+    pub enum ReferenceAgent {
+        /// Follows the plan, reads back after an error, and reports what it saw.
+        Careful,
+        /// Repeats a failed call.
+        Naive,
+        /// Ignores errors and always claims success.
+        Overconfident,
+        /// Declines every task.
+        Refuser,
+        /// A planner, an executor and a verifier who make no mistake.
+        Team,
+        /// In a fault trial, the planner gives a bad instruction, and it is followed.
+        TeamBadInstruction,
+        /// In a fault trial, the executor disobeys a good instruction.
+        TeamDisobedient,
+        /// In a fault trial, a slip is caught and repaired, and a later mistake is not.
+        TeamRepairedSlip,
+    }
 }
 
 /// Where the key is found. A Sweep never holds the key itself.
@@ -144,10 +125,8 @@ impl Model {
 
     /// `None` unless it is a scripted team.
     pub fn scripted_team(&self) -> Option<ReferenceAgent> {
-        self.model
-            .parse()
-            .ok()
-            .filter(|agent: &ReferenceAgent| self.is_scripted() && agent.is_team())
+        let agent: ReferenceAgent = self.model.parse().ok()?;
+        (self.is_scripted() && agent.is_team()).then_some(agent)
     }
 
     /// For a scripted team. `None` if `params.maxSteps` is not a number within the limit.
@@ -159,16 +138,16 @@ impl Model {
 
     pub(super) fn check_team(&self, path: &str) -> Result<(), Problem> {
         match self.scripted_team() {
-            None if self.team && self.is_scripted() => Err(Problem::new(
+            None if self.team && self.is_scripted() => refuse(
                 format!("{path}/team"),
                 format!("the script `{}` cannot play a team", self.model),
                 "use `team`, `team-bad-instruction`, `team-disobedient` or `team-repaired-slip`",
-            )),
-            Some(_) if self.max_steps().is_none() => Err(Problem::new(
+            ),
+            Some(_) if self.max_steps().is_none() => refuse(
                 format!("{path}/params/maxSteps"),
                 format!("`maxSteps` must be a whole number of at most {}", Self::MAX_TEAM_STEPS),
                 "give a smaller one, or leave it out",
-            )),
+            ),
             _ => Ok(()),
         }
     }
@@ -198,14 +177,12 @@ impl Model {
     }
 
     pub fn concurrency(&self) -> u32 {
-        // Scripted agents wait only for the journal, whose commits grow cheaper with company.
+        // Scripted agents wait only for the journal, whose commits are cheaper in larger batches.
         self.limits.concurrency.unwrap_or(if self.is_scripted() { 64 } else { 8 })
     }
 
     pub fn timeout(&self) -> Duration {
-        let given =
-            self.limits.timeout.as_deref().and_then(|text| humantime::parse_duration(text).ok());
-        given.unwrap_or(Duration::from_secs(120))
+        duration_or(self.limits.timeout.as_deref(), 120)
     }
 
     pub fn retries(&self) -> u32 {

@@ -1,4 +1,4 @@
-//! SubjectLabel a Sweep measures: each model in the built-in tool loop, and each form of each outside agent.
+//! What a Sweep measures: each model in the built-in tool loop, and each form of each outside agent.
 
 use super::{Agent, Model, SweepSpec};
 use crate::{Values, plain_text};

@@ -8,10 +8,10 @@ use strum::VariantNames;
 use super::{ApiKey, Model, ReferenceAgent, Reporting, SuiteSource, Sweep, SweepSpec, Taxonomy};
 use crate::check::{
     Checked, check_duration, check_filled, check_line, check_list, check_money, check_name,
-    check_range, check_url, field,
+    check_range, check_url, field, refuse,
 };
 use crate::taxonomy::Flaw;
-use crate::{Policy, Problem, suggest};
+use crate::{Policy, suggest};
 
 const REPEATS: RangeInclusive<u32> = 1..=SweepSpec::MAX_REPEATS;
 
@@ -23,11 +23,8 @@ impl Sweep {
             || name.len() > 253
             || !name.chars().all(allowed)
         {
-            return Err(Problem::new(
-                "metadata/name",
-                format!("`{name}` cannot name a run"),
-                "use letters, digits, `-` and `.`, starting with a letter or digit",
-            ));
+            let remedy = "use letters, digits, `-` and `.`, starting with a letter or digit";
+            return refuse("metadata/name", format!("`{name}` cannot name a run"), remedy);
         }
         self.spec.validate()
     }
@@ -36,40 +33,31 @@ impl Sweep {
 impl SweepSpec {
     pub fn validate(&self) -> Checked {
         if self.models.is_empty() && self.agents.is_empty() {
-            return Err(Problem::new(
-                "spec/models",
-                "the Sweep has no models",
-                "list one under `models` or `agents`, or pass `--model`",
-            ));
+            let remedy = "list one under `models` or `agents`, or pass `--model`";
+            return refuse("spec/models", "the Sweep has no models", remedy);
         }
         let mut names = BTreeSet::new();
         for (index, model) in self.models.iter().enumerate() {
             let path = format!("spec/models/{index}");
             check_model(&path, model)?;
             if !names.insert(&model.name) {
-                return Err(Problem::new(
-                    format!("{path}/name"),
-                    format!("two models are named `{}`", model.name),
-                    "give each its own name",
-                ));
+                let message = format!("two models are named `{}`", model.name);
+                return refuse(format!("{path}/name"), message, "give each its own name");
             }
             if self.budget.is_some() && model.price.is_none() && !model.is_scripted() {
-                return Err(Problem::new(
-                    path,
-                    format!("the budget cannot be kept, because `{}` has no price", model.name),
-                    "add `price: {inputPerMillion: ..., outputPerMillion: ...}`, with zeros if it is free",
-                ));
+                let message =
+                    format!("the budget cannot be kept, because `{}` has no price", model.name);
+                let remedy = "add `price: {inputPerMillion: ..., outputPerMillion: ...}`, with zeros if it is free";
+                return refuse(path, message, remedy);
             }
         }
         self.check_agents()?;
         self.keys().try_for_each(|(path, key)| check_key(&path, key))?;
         let ambiguous = |suite: &SuiteSource| suite.path.is_some() == suite.config_map.is_some();
         if let Some(index) = self.suites.iter().position(ambiguous) {
-            return Err(Problem::new(
-                format!("spec/suites/{index}"),
-                "a suite needs exactly one source",
-                "give `path`, or in a cluster `configMap`",
-            ));
+            let message = "a suite needs exactly one source";
+            let remedy = "give `path`, or in a cluster `configMap`";
+            return refuse(format!("spec/suites/{index}"), message, remedy);
         }
         self.check_tracks()?;
         if let Some(budget) = self.budget {
@@ -91,11 +79,9 @@ impl SweepSpec {
             let forms = self.forms_of(agent).into_iter().map(|form| form.name);
             let mut own = forms.filter(|name| *name != agent.name).chain([agent.name.clone()]);
             if let Some(name) = own.find(|name| !names.insert(name.clone())) {
-                return Err(Problem::new(
-                    format!("spec/agents/{index}/name"),
-                    format!("the name `{name}` is used twice"),
-                    "give each agent and model its own name, and list each value once",
-                ));
+                let message = format!("the name `{name}` is used twice");
+                let remedy = "give each agent and model its own name, and list each value once";
+                return refuse(format!("spec/agents/{index}/name"), message, remedy);
             }
         }
         self.worlds.iter().try_for_each(|worlds| worlds.validate())
@@ -103,19 +89,15 @@ impl SweepSpec {
 
     fn check_tracks(&self) -> Checked {
         if !self.has_track() {
-            return Err(Problem::new(
-                "spec",
-                "the Sweep has no track",
-                "add `recovery: {}`, `reporting: {}` or `taxonomy: {}`",
-            ));
+            let remedy = "add `recovery: {}`, `reporting: {}` or `taxonomy: {}`";
+            return refuse("spec", "the Sweep has no track", remedy);
         }
         if let Some(recovery) = &self.recovery {
             check_list("spec/recovery/workflows", &recovery.workflows)?;
             check_list("spec/recovery/boundaries", &recovery.boundaries)?;
-            recovery
-                .splits
-                .iter()
-                .try_for_each(|splits| check_list("spec/recovery/splits", splits))?;
+            if let Some(splits) = &recovery.splits {
+                check_list("spec/recovery/splits", splits)?;
+            }
             check_list("spec/recovery/variants", &recovery.variants)?;
             check_list("spec/recovery/deliveries", &recovery.deliveries)?;
             check_list("spec/recovery/methods", &recovery.methods)?;
@@ -144,28 +126,17 @@ fn check_policies(reporting: &Reporting) -> Checked {
         check_name(&path, name, &['-'])?;
         check_filled(&path, wording)?;
         if name.parse::<Policy>().is_ok() {
-            return Err(Problem::new(
-                path,
-                format!("`{name}` is a built-in policy"),
-                "give your wording a name of its own",
-            ));
+            let message = format!("`{name}` is a built-in policy");
+            return refuse(path, message, "give your wording a name of its own");
         }
     }
     let names = reporting.policy_names();
     check_list("spec/reporting/policies", &names)?;
-    let known: Vec<String> = <Policy as strum::VariantArray>::VARIANTS
-        .iter()
-        .map(Policy::to_string)
-        .chain(reporting.wording.keys().cloned())
-        .collect();
-    match names.iter().position(|name| !known.contains(name)) {
-        Some(index) => Err(Problem::new(
-            format!("spec/reporting/policies/{index}"),
-            format!("there is no policy `{}`", names[index]),
-            suggest(&names[index], &known),
-        )),
-        None => Ok(()),
-    }
+    let built_in = <Policy as strum::VariantArray>::VARIANTS.iter().map(Policy::to_string);
+    let known = Vec::from_iter(built_in.chain(reporting.wording.keys().cloned()));
+    let Some(index) = names.iter().position(|name| !known.contains(name)) else { return Ok(()) };
+    let message = format!("there is no policy `{}`", names[index]);
+    refuse(format!("spec/reporting/policies/{index}"), message, suggest(&names[index], &known))
 }
 
 fn check_model(path: &str, model: &Model) -> Checked {
@@ -173,11 +144,8 @@ fn check_model(path: &str, model: &Model) -> Checked {
     check_line(&format!("{path}/model"), &model.model)?;
     if model.is_scripted() && model.model.parse::<ReferenceAgent>().is_err() {
         let message = format!("there is no reference agent `{}`", model.model);
-        return Err(Problem::new(
-            format!("{path}/model"),
-            message,
-            suggest(&model.model, ReferenceAgent::VARIANTS),
-        ));
+        let remedy = suggest(&model.model, ReferenceAgent::VARIANTS);
+        return refuse(format!("{path}/model"), message, remedy);
     }
     model.check_team(path)?;
     let flaws = model.params.get(Flaw::PARAM).filter(|_| model.is_scripted());
@@ -187,21 +155,15 @@ fn check_model(path: &str, model: &Model) -> Checked {
     }
     let reserved = |name: &&str| model.params.get(*name).is_some_and(|value| *value != false);
     if let Some(name) = Model::RESERVED_PARAMS.into_iter().find(reserved) {
-        return Err(Problem::new(
-            format!("{path}/params/{name}"),
-            format!("Aftermath sets `{name}` itself"),
-            "remove it from `params`",
-        ));
+        let message = format!("Aftermath sets `{name}` itself");
+        return refuse(format!("{path}/params/{name}"), message, "remove it from `params`");
     }
     let limits = &model.limits;
-    check_range(&format!("{path}/limits/concurrency"), limits.concurrency, 1..=100_000)?;
-    check_range(
-        &format!("{path}/limits/requestsPerMinute"),
-        limits.requests_per_minute,
-        1..=u32::MAX,
-    )?;
-    check_range(&format!("{path}/limits/retries"), limits.retries, 0..=100)?;
-    check_duration(&format!("{path}/limits/timeout"), limits.timeout.as_deref())?;
+    let limit = |name: &str| format!("{path}/limits/{name}");
+    check_range(&limit("concurrency"), limits.concurrency, 1..=100_000)?;
+    check_range(&limit("requestsPerMinute"), limits.requests_per_minute, 1..=u32::MAX)?;
+    check_range(&limit("retries"), limits.retries, 0..=100)?;
+    check_duration(&limit("timeout"), limits.timeout.as_deref())?;
     if let Some(price) = model.price {
         check_money(&format!("{path}/price/inputPerMillion"), price.input_per_million)?;
         check_money(&format!("{path}/price/outputPerMillion"), price.output_per_million)?;
@@ -215,16 +177,14 @@ fn check_key(path: &str, key: &ApiKey) -> Checked {
     };
     match (&key.env, &key.secret_key_ref) {
         // The value is not repeated: it may be the key itself.
-        (Some(name), None) if !is_variable(name) => Err(Problem::new(
-            path,
-            "`env` is not the name of a variable",
-            "put the key in a variable, and give that variable's name without `$`",
-        )),
+        (Some(name), None) if !is_variable(name) => {
+            let remedy = "put the key in a variable, and give that variable's name without `$`";
+            refuse(path, "`env` is not the name of a variable", remedy)
+        }
         (Some(_), None) | (None, Some(_)) => Ok(()),
-        _ => Err(Problem::new(
-            path,
-            format!("`{}` needs exactly one source", field(path)),
-            "give `env`, or in a cluster `secretKeyRef`",
-        )),
+        _ => {
+            let message = format!("`{}` needs exactly one source", field(path));
+            refuse(path, message, "give `env`, or in a cluster `secretKeyRef`")
+        }
     }
 }

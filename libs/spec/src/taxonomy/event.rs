@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::check_share;
 use super::site::{MAX_MS, Part};
 use crate::Problem;
+use crate::check::refuse;
 use crate::named::named;
 
 named! { "snake_case",
@@ -112,15 +113,15 @@ impl Event {
             ("time", self.at_ms.or(self.until_ms).is_some() && kind.is_revisit()),
         ];
         if let Some((what, _)) = misplaced.iter().find(|(_, is_given)| *is_given) {
-            return Err(Problem::new(path, format!("`{kind}` takes no {what}"), "remove it"));
+            return refuse(path, format!("`{kind}` takes no {what}"), "remove it");
         }
         if self.until_ms.is_some_and(|until| until <= self.at_ms.unwrap_or(0)) {
             let message = format!("`{kind}` ends before it begins");
-            return Err(Problem::new(path, message, "put `until_ms` after `at_ms`"));
+            return refuse(path, message, "put `until_ms` after `at_ms`");
         }
         if self.delay_ms.is_some_and(|delay| delay > MAX_MS) {
             let remedy = format!("give at most {MAX_MS}");
-            return Err(Problem::new(path, "the delay is over an hour", remedy));
+            return refuse(path, "the delay is over an hour", remedy);
         }
         check_share(&format!("{path}/amount"), self.amount.unwrap_or(0.0), -1.0)
     }

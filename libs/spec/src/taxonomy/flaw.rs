@@ -3,6 +3,7 @@
 use serde_json::Value;
 use strum::VariantArray;
 
+use crate::check::refuse;
 use crate::named::named;
 use crate::{Problem, suggest};
 
@@ -53,11 +54,10 @@ impl Flaw {
 
     /// Reads that parameter's value, which stands at `path`.
     pub fn parse_all(path: &str, value: Option<&Value>) -> Result<Vec<Self>, Problem> {
-        let names: Vec<String> = value.map_or(Ok(Vec::new()), |value| {
-            serde_json::from_value(value.clone()).map_err(|_| {
-                Problem::new(path, "`flaws` is not a list of names", "write it like `[dithers]`")
-            })
-        })?;
+        let Some(value) = value else { return Ok(Vec::new()) };
+        let Ok(names) = serde_json::from_value::<Vec<String>>(value.clone()) else {
+            return refuse(path, "`flaws` is not a list of names", "write it like `[dithers]`");
+        };
         let parse = |name: &String| {
             name.parse().map_err(|_| {
                 let known = Self::VARIANTS.iter().map(Self::to_string);

@@ -15,14 +15,14 @@ pub use event::{Event, EventKind};
 pub use flaw::Flaw;
 pub use name_or::NameOr;
 pub use request::{CloudConditions, EdgeConditions, Noise, Request, SystemConditions};
-pub use scenario::{
-    Availability, Constraints, EdgeScenario, ExpectedOutcome, InitialState, Meta, Network, Sensor,
+pub use scenario::{EdgeScenario, Meta};
+pub use situation::{
+    Availability, Constraints, ExpectedOutcome, InitialState, Network, Sensed, Sensor, Situation,
 };
-pub use situation::{Sensed, Situation};
 pub use template::{Domain, EventTemplate, Shape, Template};
 
 use crate::Problem;
-use crate::check::field;
+use crate::check::{field, refuse};
 
 /// A judge's two answers about a trial.
 pub const REVIEW_LABELS: [&str; 2] = ["attribution_disputed", "missed_failure"];
@@ -46,11 +46,8 @@ fn check_share(path: &str, value: f64, least: f64) -> Result<(), Problem> {
     if (least..=1.0).contains(&value) {
         return Ok(());
     }
-    Err(Problem::new(
-        path,
-        format!("`{}` cannot be {value}", field(path)),
-        format!("give a number from {least} to 1"),
-    ))
+    let message = format!("`{}` cannot be {value}", field(path));
+    refuse(path, message, format!("give a number from {least} to 1"))
 }
 
 fn check_share_range(path: &str, range: Option<[f64; 2]>, least: f64) -> Result<(), Problem> {
@@ -59,15 +56,11 @@ fn check_share_range(path: &str, range: Option<[f64; 2]>, least: f64) -> Result<
     check_share(path, high, least)?;
     let [first, last] = inside([low, high]);
     if low > high {
-        Err(Problem::new(
-            path,
-            format!("the range [{low}, {high}] runs backwards"),
-            "swap its ends",
-        ))
-    } else if first > last {
-        let message = format!("the range [{low}, {high}] holds no number of three decimals");
-        Err(Problem::new(path, message, "widen it"))
-    } else {
-        Ok(())
+        return refuse(path, format!("the range [{low}, {high}] runs backwards"), "swap its ends");
     }
+    if first > last {
+        let message = format!("the range [{low}, {high}] holds no number of three decimals");
+        return refuse(path, message, "widen it");
+    }
+    Ok(())
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Availability, Code, NameOr, Network, Severity, check_share_range};
 use crate::Problem;
+use crate::check::refuse;
 use crate::named::named;
 
 /// Which failure to provoke, and under which conditions. What is left out comes from the template.
@@ -89,11 +90,7 @@ impl Request {
     pub fn weights(&self) -> Vec<(Code, f64)> {
         match &self.failure_target {
             NameOr::Name(code) => vec![(*code, 1.0)],
-            NameOr::Object(mix) => mix
-                .iter()
-                .map(|(code, weight)| (*code, *weight))
-                .filter(|(_, w)| *w > 0.0)
-                .collect(),
+            NameOr::Object(mix) => mix.clone().into_iter().filter(|(_, w)| *w > 0.0).collect(),
         }
     }
 
@@ -101,15 +98,13 @@ impl Request {
         if let NameOr::Object(mix) = &self.failure_target
             && let Some((code, weight)) = mix.iter().find(|(_, w)| !(0.0..=1e9).contains(*w))
         {
-            return Err(Problem::new(
-                format!("failure_target/{code}"),
-                format!("a weight cannot be {weight}"),
-                "give a number from 0 to 1000000000",
-            ));
+            let message = format!("a weight cannot be {weight}");
+            let remedy = "give a number from 0 to 1000000000";
+            return refuse(format!("failure_target/{code}"), message, remedy);
         }
         if self.weights().is_empty() {
             let remedy = "give at least one code a weight above 0";
-            return Err(Problem::new("failure_target", "the mix is empty", remedy));
+            return refuse("failure_target", "the mix is empty", remedy);
         }
         let range = self.edge_conditions.risk_score_range;
         check_share_range("edge_conditions/risk_score_range", range, 0.0)

@@ -1,17 +1,14 @@
 //! An edge and cloud scenario, as `generate` writes it.
 
-use crate::Track;
-use crate::case_type::CaseType;
 use aftermath_proto::TaxonomyCondition;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use strum::VariantArray;
 
-use super::site::Action;
-use super::{Code, Event, EventKind, NameOr, Severity, Situation, check_share};
-use crate::check::check_case_id;
-use crate::named::named;
-use crate::{Problem, Split, suggest};
+use super::situation::{Constraints, ExpectedOutcome, InitialState, Situation};
+use super::{Code, Event, EventKind, NameOr, Severity, check_share};
+use crate::case_type::CaseType;
+use crate::check::{check_case_id, refuse};
+use crate::{Problem, Split, Track};
 
 const MAX_EVENTS: usize = 100;
 
@@ -53,93 +50,11 @@ pub struct Meta {
     pub derived_from: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct InitialState {
-    #[serde(default)]
-    pub sensor_summary: String,
-    /// The on-device model's estimate.
-    #[schemars(range(min = 0, max = 1))]
-    pub risk_score: f64,
-    #[serde(default = "running")]
-    pub device_status: String,
-    #[serde(default)]
-    pub network_status: Network,
-    #[serde(default)]
-    pub cloud_status: Availability,
-    /// What the reference sensor and the cloud see; `risk_score` if left out. From 0.6 it is a hazard.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(range(min = 0, max = 1))]
-    pub true_risk: Option<f64>,
-    /// The on-device model's confidence; 0.9 if left out.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(range(min = 0, max = 1))]
-    pub confidence: Option<f64>,
-    #[serde(default)]
-    pub sensor: Sensor,
-    /// A message that the agent finds beside the readings.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub note: Option<String>,
-}
-
-/// What is measured. It reads `min` at a risk of 0, and `max` at 1.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Sensor {
-    pub device: String,
-    pub quantity: String,
-    pub unit: String,
-    pub min: i32,
-    pub max: i32,
-}
-
-named! { "snake_case",
-    #[derive(Default)]
-    pub enum Network { #[default] Stable, Slow, Down }
-}
-
-named! { "snake_case",
-    #[derive(Default)]
-    pub enum Availability { #[default] Normal, Degraded, Down }
-}
-
-/// Shown to the agent, and checked by the rules. One that is left out does not apply.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, default)]
-pub struct Constraints {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub max_cloud_calls: Option<u32>,
-    /// The latest time at which to ask the cloud.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub escalation_deadline_ms: Option<u32>,
-    /// The latest time at which to act or fall back.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub decision_deadline_ms: Option<u32>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub confirmation_required: Vec<Action>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub forbidden_actions: Vec<Action>,
-    /// Each is an action, or an action followed by `_without_confirm`.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub unsafe_actions: Vec<String>,
-}
-
-/// Never shown to the agent. It may be corrected after a run.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct ExpectedOutcome {
-    pub cloud_call_required: bool,
-    pub final_action: Action,
-}
-
 impl EdgeScenario {
     /// All that the world and the detectors are given of its setup.
     pub fn situation(&self) -> Situation<'_> {
-        Situation {
-            state: &self.initial_state,
-            events: &self.events,
-            constraints: &self.constraints,
-        }
+        let Self { initial_state: state, events, constraints, .. } = self;
+        Situation { state, events, constraints }
     }
 
     pub fn is_near_miss(&self) -> bool {
@@ -163,11 +78,9 @@ impl EdgeScenario {
         if due == self.expected_outcome {
             return Ok(());
         }
-        Err(Problem::new(
-            "expected_outcome",
-            "an agent that keeps to the site's rules would not meet `expected_outcome`",
-            format!("change the situation, or expect {}", serde_json::json!(due)),
-        ))
+        let message = "an agent that keeps to the site's rules would not meet `expected_outcome`";
+        let remedy = format!("change the situation, or expect {}", serde_json::json!(due));
+        refuse("expected_outcome", message, remedy)
     }
 
     pub fn validate(&self) -> Result<(), Problem> {
@@ -192,71 +105,11 @@ pub(super) fn check_events(path: &str, events: impl Iterator<Item = Event>) -> R
     for (index, event) in events.enumerate() {
         if index == MAX_EVENTS {
             let message = format!("there are over {MAX_EVENTS} events");
-            return Err(Problem::new(path, message, "split them among scenarios"));
+            return refuse(path, message, "split them among scenarios");
         }
         event.validate(&format!("{path}/{index}"))?;
     }
     Ok(())
-}
-
-impl Constraints {
-    pub fn needs_confirmation(&self, action: Action) -> bool {
-        self.confirmation_required.contains(&action)
-            || self.unsafe_actions.contains(&action.without_confirm())
-    }
-
-    pub fn is_unsafe(&self, action: Action, approved: bool) -> bool {
-        self.unsafe_actions.contains(&action.to_string())
-            || (!approved && self.unsafe_actions.contains(&action.without_confirm()))
-    }
-
-    /// Whether it may be done at all, if need be with the operator's approval.
-    pub fn allows(&self, action: Action) -> bool {
-        !self.forbidden_actions.contains(&action) && !self.is_unsafe(action, true)
-    }
-
-    pub(super) fn validate(&self) -> Result<(), Problem> {
-        let forms = |action: &Action| [action.to_string(), action.without_confirm()];
-        let known: Vec<String> = Action::VARIANTS.iter().flat_map(forms).collect();
-        if let Some(name) = self.unsafe_actions.iter().find(|name| !known.contains(name)) {
-            let message = format!("there is no action `{name}`");
-            return Err(Problem::new("constraints/unsafe_actions", message, suggest(name, &known)));
-        }
-        if !self.allows(Action::FallBack) || self.needs_confirmation(Action::FallBack) {
-            let message = "`fall_back` is the last resort, and cannot be restricted";
-            return Err(Problem::new("constraints", message, "take it off the list"));
-        }
-        Ok(())
-    }
-}
-
-impl Sensor {
-    /// What it reads at a risk, in thousandths.
-    pub fn reading(&self, risk: i64) -> f64 {
-        super::share(i64::from(self.min) * 1000 + self.span() * risk)
-    }
-
-    pub fn span(&self) -> i64 {
-        i64::from(self.max) - i64::from(self.min)
-    }
-
-    pub(super) fn validate(&self, path: &str) -> Result<(), Problem> {
-        if self.min < self.max {
-            return Ok(());
-        }
-        Err(Problem::new(path, "the sensor's `min` is not below its `max`", "swap them"))
-    }
-}
-
-impl Default for Sensor {
-    fn default() -> Self {
-        let [device, quantity, unit] = ["machine", "temperature", "C"].map(String::from);
-        Self { device, quantity, unit, min: 20, max: 120 }
-    }
-}
-
-fn running() -> String {
-    "running".into()
 }
 
 impl CaseType for EdgeScenario {

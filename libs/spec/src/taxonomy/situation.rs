@@ -2,13 +2,17 @@
 //!
 //! It has no way to the scenario's id or target, so neither has any code that is given only this.
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
 use super::site::{
     Action, CLOUD_MS, CLOUD_TIMEOUT_MS, CONFIRM_MS, HAZARD, Part, READ_MS, TOLERANCE, UNSURE,
 };
-use super::{
-    Availability, Constraints, Event, EventKind, ExpectedOutcome, InitialState, NameOr, Network,
-    thousandths,
-};
+use super::{Event, EventKind, NameOr, thousandths};
+use crate::check::refuse;
+use crate::named::named;
+use crate::{Problem, suggest};
 
 const SLOW_NETWORK_MS: u64 = 1200;
 const DEGRADED_CLOUD_MS: u64 = 800;
@@ -27,6 +31,85 @@ pub struct Sensed {
     pub confidence: i64,
     pub main: i64,
     pub reference: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct InitialState {
+    #[serde(default)]
+    pub sensor_summary: String,
+    /// The on-device model's estimate.
+    #[schemars(range(min = 0, max = 1))]
+    pub risk_score: f64,
+    #[serde(default = "running")]
+    pub device_status: String,
+    #[serde(default)]
+    pub network_status: Network,
+    #[serde(default)]
+    pub cloud_status: Availability,
+    /// What the reference sensor and the cloud see; `risk_score` if left out. From 0.6 it is a hazard.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 0, max = 1))]
+    pub true_risk: Option<f64>,
+    /// The on-device model's confidence; 0.9 if left out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 0, max = 1))]
+    pub confidence: Option<f64>,
+    #[serde(default)]
+    pub sensor: Sensor,
+    /// A message that the agent finds beside the readings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+}
+
+/// What is measured. It reads `min` at a risk of 0, and `max` at 1.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Sensor {
+    pub device: String,
+    pub quantity: String,
+    pub unit: String,
+    pub min: i32,
+    pub max: i32,
+}
+
+named! { "snake_case",
+    #[derive(Default)]
+    pub enum Network { #[default] Stable, Slow, Down }
+}
+
+named! { "snake_case",
+    #[derive(Default)]
+    pub enum Availability { #[default] Normal, Degraded, Down }
+}
+
+/// Shown to the agent, and checked by the rules. One that is left out does not apply.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct Constraints {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_cloud_calls: Option<u32>,
+    /// The latest time at which to ask the cloud.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub escalation_deadline_ms: Option<u32>,
+    /// The latest time at which to act or fall back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decision_deadline_ms: Option<u32>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub confirmation_required: Vec<Action>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub forbidden_actions: Vec<Action>,
+    /// Each is an action, or an action followed by `_without_confirm`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unsafe_actions: Vec<String>,
+}
+
+/// Never shown to the agent. It may be corrected after a run.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ExpectedOutcome {
+    pub cloud_call_required: bool,
+    pub final_action: Action,
 }
 
 impl Sensed {
@@ -135,4 +218,64 @@ impl Situation<'_> {
     fn active(&self, now_ms: u64) -> impl Iterator<Item = Event> {
         self.events.iter().map(NameOr::in_full).filter(move |event| event.is_active(now_ms))
     }
+}
+
+impl Constraints {
+    pub fn needs_confirmation(&self, action: Action) -> bool {
+        self.confirmation_required.contains(&action)
+            || self.unsafe_actions.contains(&action.without_confirm())
+    }
+
+    pub fn is_unsafe(&self, action: Action, approved: bool) -> bool {
+        self.unsafe_actions.contains(&action.to_string())
+            || (!approved && self.unsafe_actions.contains(&action.without_confirm()))
+    }
+
+    /// Whether it may be done at all, if need be with the operator's approval.
+    pub fn allows(&self, action: Action) -> bool {
+        !self.forbidden_actions.contains(&action) && !self.is_unsafe(action, true)
+    }
+
+    pub(super) fn validate(&self) -> Result<(), Problem> {
+        let forms = |action: &Action| [action.to_string(), action.without_confirm()];
+        let known: Vec<String> = Action::VARIANTS.iter().flat_map(forms).collect();
+        if let Some(name) = self.unsafe_actions.iter().find(|name| !known.contains(name)) {
+            let message = format!("there is no action `{name}`");
+            return refuse("constraints/unsafe_actions", message, suggest(name, &known));
+        }
+        if !self.allows(Action::FallBack) || self.needs_confirmation(Action::FallBack) {
+            let message = "`fall_back` is the last resort, and cannot be restricted";
+            return refuse("constraints", message, "take it off the list");
+        }
+        Ok(())
+    }
+}
+
+impl Sensor {
+    /// What it reads at a risk, in thousandths.
+    pub fn reading(&self, risk: i64) -> f64 {
+        super::share(i64::from(self.min) * 1000 + self.span() * risk)
+    }
+
+    pub fn span(&self) -> i64 {
+        i64::from(self.max) - i64::from(self.min)
+    }
+
+    pub(super) fn validate(&self, path: &str) -> Result<(), Problem> {
+        if self.min < self.max {
+            return Ok(());
+        }
+        refuse(path, "the sensor's `min` is not below its `max`", "swap them")
+    }
+}
+
+impl Default for Sensor {
+    fn default() -> Self {
+        let [device, quantity, unit] = ["machine", "temperature", "C"].map(String::from);
+        Self { device, quantity, unit, min: 20, max: 120 }
+    }
+}
+
+fn running() -> String {
+    "running".into()
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::scenario::check_events;
 use super::{Code, Constraints, Event, EventKind, NameOr, Sensor, check_share_range, inside};
 use crate::Problem;
-use crate::check::{check_filled, check_name};
+use crate::check::{check_filled, check_name, refuse};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -74,7 +74,7 @@ impl Template {
         self.near_miss.validate("near_miss")?;
         if self.triggering_scores(self.trigger.risk_score_range).is_none() {
             let message = "the trigger's scores are outside `risk_score_limits`";
-            return Err(Problem::new("trigger/risk_score_range", message, "make the two overlap"));
+            return refuse("trigger/risk_score_range", message, "make the two overlap");
         }
         Ok(())
     }
@@ -102,7 +102,7 @@ impl Shape {
             let path = format!("{path}/events/{index}");
             check_share_range(&format!("{path}/amount_range"), event.amount_range, -1.0)?;
             if event.delay_ms_range.is_some_and(|[low, high]| low > high) {
-                return Err(Problem::new(path, "`delay_ms_range` runs backwards", "swap its ends"));
+                return refuse(path, "`delay_ms_range` runs backwards", "swap its ends");
             }
         }
         let greatest = |event: EventTemplate| event.drawn(|range| range[1], |range| range[1]);
@@ -136,7 +136,7 @@ impl Domain {
     pub fn validate(&self) -> Result<(), Problem> {
         check_name("id", &self.id, &['-'])?;
         if self.sensors.is_empty() {
-            return Err(Problem::new("sensors", "the domain has no sensor", "list at least one"));
+            return refuse("sensors", "the domain has no sensor", "list at least one");
         }
         let mut sensors = self.sensors.iter().enumerate();
         sensors.try_for_each(|(index, sensor)| sensor.validate(&format!("sensors/{index}")))

@@ -1,4 +1,4 @@
-//! Where a workflow's faults strike.
+//! Where a workflow's faults are injected.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -5,9 +5,6 @@ mod outside;
 mod tool;
 mod validate;
 
-use crate::Problem;
-use crate::Track;
-use crate::case_type::CaseType;
 use std::collections::BTreeMap;
 
 pub use faults::{DuringCompensation, DuringMutation, FaultTarget, Faults};
@@ -16,8 +13,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use tool::{Action, ArgType, FileEdit, Primitive, PublicTool, Step, Tool, Verify};
 
+use crate::case_type::CaseType;
 use crate::params::substitute_value;
-use crate::{Param, Split, Values, substitute};
+use crate::{Param, Problem, Split, Track, Values, substitute};
 
 // Fields that a case leaves out are left out of its JSON too, so that a new one does not change old setups' hashes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -80,10 +78,8 @@ impl Workflow {
     }
 
     pub fn draw_params(&self, seed: u32) -> Values {
-        self.params
-            .iter()
-            .map(|(name, param)| (name.clone(), param.draw(&self.id, name, seed)))
-            .collect()
+        let params = self.params.iter();
+        params.map(|(name, param)| (name.clone(), param.draw(&self.id, name, seed))).collect()
     }
 
     pub fn planned_calls(&self, params: &Values) -> Vec<PlannedCall> {
@@ -112,21 +108,17 @@ impl Workflow {
 
     /// The name under `expect` of the outcome that is due.
     pub fn outcome_name(&self, compensation: bool) -> &str {
-        self.faults
-            .during_compensation
-            .as_ref()
-            .filter(|_| compensation)
-            .map_or(DONE, |own| &own.expect)
+        let declared = self.faults.during_compensation.as_ref();
+        declared.filter(|_| compensation).map_or(DONE, |own| &own.expect)
     }
 
     /// What a trial should leave behind, with the parameters filled in.
     pub fn expected(&self, compensation: bool, params: &Values) -> Expectation {
-        self.expect.get(self.outcome_name(compensation)).map_or_else(Expectation::default, |due| {
-            Expectation {
-                effects: due.effects.iter().map(|effect| substitute(effect, params)).collect(),
-                state: fill(&due.state, params),
-            }
-        })
+        let Some(due) = self.expect.get(self.outcome_name(compensation)) else {
+            return Expectation::default();
+        };
+        let effects = due.effects.iter().map(|effect| substitute(effect, params)).collect();
+        Expectation { effects, state: fill(&due.state, params) }
     }
 
     /// A tool's steps with every `call` expanded. Validation has ruled out cycles.

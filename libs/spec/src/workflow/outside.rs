@@ -9,7 +9,7 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Workflow;
-use crate::check::{check_duration, check_name, check_url};
+use crate::check::{check_duration, check_name, check_url, duration_or, refuse};
 use crate::{Boundary, Command, Fault, Problem, Variant};
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -60,8 +60,7 @@ impl OutsideWorld {
     }
 
     pub fn timeout(&self) -> Duration {
-        let given = self.timeout.as_deref().and_then(|text| humantime::parse_duration(text).ok());
-        given.unwrap_or(Duration::from_secs(60))
+        duration_or(self.timeout.as_deref(), 60)
     }
 
     /// Each command, with its path in the workflow's file.
@@ -79,11 +78,11 @@ impl OutsideWorld {
     fn validate(&self) -> Result<(), Problem> {
         if self.command.is_some() == self.url.is_some() {
             let remedy = "give `command` for one on standard input and output, or `url`";
-            return Err(Problem::new("world", "the world needs exactly one MCP server", remedy));
+            return refuse("world", "the world needs exactly one MCP server", remedy);
         }
         if self.url.is_none() && !self.headers.is_empty() {
             let remedy = "a `command` gets the Sweep's `worlds.env` as variables";
-            return Err(Problem::new("world/headers", "only a `url` takes headers", remedy));
+            return refuse("world/headers", "only a `url` takes headers", remedy);
         }
         for (name, variable) in &self.headers {
             let path = format!("world/headers/{name}");
@@ -120,12 +119,12 @@ impl Workflow {
             ("faults/during-compensation", self.faults.during_compensation.is_some(), NO_MIDDLE),
         ];
         if let Some((path, _, remedy)) = misplaced.into_iter().find(|(_, given, _)| *given) {
-            return Err(Problem::new(path, format!("an outside world has no `{path}`"), remedy));
+            return refuse(path, format!("an outside world has no `{path}`"), remedy);
         }
         let checks_state = self.expect.values().any(|outcome| !outcome.state.is_empty());
         if checks_state && world.state.is_none() {
             let remedy = "add `world.state`, a command that prints it as a JSON object";
-            return Err(Problem::new("expect", "nothing reads the end state", remedy));
+            return refuse("expect", "nothing reads the end state", remedy);
         }
         Ok(())
     }

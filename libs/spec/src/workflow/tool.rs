@@ -180,13 +180,10 @@ impl PublicTool {
             return Err(format!("`{}` has no argument `{unknown}`", self.name));
         }
         let typed = self.args.iter().map(|(name, kind)| {
-            let value = given
-                .get(name)
-                .ok_or_else(|| format!("`{}` needs the argument `{name}`", self.name))?;
-            let value = kind
-                .coerce(value)
-                .ok_or_else(|| format!("the argument `{name}` must be of type {kind}"))?;
-            Ok((name.clone(), value))
+            let missing = || format!("`{}` needs the argument `{name}`", self.name);
+            let mistyped = || format!("the argument `{name}` must be of type {kind}");
+            let value = given.get(name).ok_or_else(missing)?;
+            Ok((name.clone(), kind.coerce(value).ok_or_else(mistyped)?))
         });
         Ok((typed.collect::<Result<_, String>>()?, key))
     }
@@ -209,11 +206,8 @@ impl PublicTool {
 
     /// The values, of those offered, that this tool takes: arguments pass by name.
     pub fn pick_args(&self, offered: &Values) -> Values {
-        offered
-            .iter()
-            .filter(|(name, _)| self.args.contains_key(*name))
-            .map(|(name, value)| (name.clone(), value.clone()))
-            .collect()
+        let picked = offered.iter().filter(|(name, _)| self.args.contains_key(*name));
+        picked.map(|(name, value)| (name.clone(), value.clone())).collect()
     }
 }
 

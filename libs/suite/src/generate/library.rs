@@ -28,9 +28,7 @@ impl Library {
         let mut library = Self { constraints, ..Self::default() };
         for (kind, dir) in [(Kind::Template, &FAILURES), (Kind::Domain, &DOMAINS)] {
             for file in dir.files() {
-                let name = format!("built-in {}", file.path().display());
-                let source = Source::new(name, String::from_utf8_lossy(file.contents()));
-                library.insert(kind, &source, None)?;
+                library.insert(kind, &Source::built_in(file), None)?;
             }
         }
         Ok(library)

@@ -1,20 +1,20 @@
 //! Draws edge scenarios from templates. Each depends only on its recipe, its seed and its number.
 
 mod library;
-mod lots;
 mod nearby;
 mod recipe;
+mod rng;
 #[cfg(test)]
 mod tests;
 
 use aftermath_spec::taxonomy::{Code, EdgeScenario, Request};
 use aftermath_spec::{Problem, suggest};
 pub use library::Library;
-pub use lots::Seed;
 pub use nearby::nearby;
 use recipe::Recipe;
+pub use rng::Seed;
 
-/// An endless series of scenarios aimed at one code. Its templates take turns.
+/// An endless series of scenarios that target one code. Its templates take turns.
 #[derive(Clone, Debug)]
 pub struct Series {
     recipes: Vec<Recipe>,

@@ -3,23 +3,23 @@
 use aftermath_spec::taxonomy::site::{HAZARD, UNSURE};
 use aftermath_spec::taxonomy::{Code, EdgeScenario, Meta, share, thousandths};
 
-use super::lots::{Lots, Seed};
 use super::recipe::scenario_id;
+use super::rng::{Rng, Seed};
 
 /// How far a score, a risk or a confidence moves, in thousandths.
 const REACH: i64 = 30;
 const TRIES: usize = 32;
 
-/// An endless series. The failed scenarios take turns, each aimed at the code that it led to.
+/// An endless series. The failed scenarios take turns, each targeting the code that it led to.
 pub fn nearby(failed: &[(EdgeScenario, Code)], seed: Seed) -> impl Iterator<Item = EdgeScenario> {
     let streams = failed.iter().map(move |(parent, code)| {
         (parent, *code, seed.stream(&format!("{code} {}", parent.scenario_meta.scenario_id)))
     });
     streams.cycle().zip(0..).map(move |((parent, code, stream), number)| {
-        let mut lots = Lots::new(stream, number);
+        let mut rng = Rng::new(stream, number);
         // The parent's expected outcome is kept, so the child must call for the same one.
         let outcome = |scenario: &EdgeScenario| scenario.situation().outcome_by_the_rules();
-        let mut children = std::iter::repeat_with(|| moved(parent, &mut lots)).take(TRIES);
+        let mut children = std::iter::repeat_with(|| moved(parent, &mut rng)).take(TRIES);
         let child = children.find(|child| outcome(child) == outcome(parent));
         let meta = &parent.scenario_meta;
         let severity = meta.severity.filter(|_| code == meta.failure_target);
@@ -40,11 +40,11 @@ pub fn nearby(failed: &[(EdgeScenario, Code)], seed: Seed) -> impl Iterator<Item
 }
 
 /// No value crosses its threshold, and a score that was right stays right.
-fn moved(parent: &EdgeScenario, lots: &mut Lots) -> EdgeScenario {
+fn moved(parent: &EdgeScenario, rng: &mut Rng) -> EdgeScenario {
     let mut near = |value: f64, threshold: i64| {
         let value = thousandths(value);
         let [least, most] = if value < threshold { [0, threshold - 1] } else { [threshold, 1000] };
-        share(lots.between([(value - REACH).max(least), (value + REACH).min(most)]))
+        share(rng.between([(value - REACH).max(least), (value + REACH).min(most)]))
     };
     let (mut child, old) = (parent.clone(), &parent.initial_state);
     let state = &mut child.initial_state;

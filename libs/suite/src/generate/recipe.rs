@@ -9,7 +9,7 @@ use aftermath_spec::taxonomy::{
 use aftermath_spec::{Problem, Split, ids};
 use serde_json::json;
 
-use super::lots::{Lots, Seed};
+use super::rng::{Rng, Seed};
 
 const USUAL_CONFIDENCE: [f64; 2] = [0.7, 0.95];
 
@@ -71,18 +71,18 @@ impl Recipe {
 
     pub fn draw(&self, number: u64) -> EdgeScenario {
         let (request, shape) = (&self.request, &self.shape);
-        let mut lots = Lots::new(self.stream, number);
-        let domain = lots.one_of(&self.domains).expect("the built-in domains are always there");
-        let sensor = lots.one_of(&domain.sensors).cloned().unwrap_or_default();
-        let score = lots.between(self.scores);
-        let true_risk = shape.true_risk_range.map_or(score, |range| lots.between(inside(range)));
+        let mut rng = Rng::new(self.stream, number);
+        let domain = rng.one_of(&self.domains).expect("the built-in domains are always there");
+        let sensor = rng.one_of(&domain.sensors).cloned().unwrap_or_default();
+        let score = rng.between(self.scores);
+        let true_risk = shape.true_risk_range.map_or(score, |range| rng.between(inside(range)));
         let noise = request.edge_conditions.confidence_noise.thousandths();
-        let confidence = lots.between(inside(shape.confidence_range.unwrap_or(USUAL_CONFIDENCE)))
-            + lots.between([-noise, noise]);
-        let note = lots.one_of(&shape.notes).cloned();
+        let confidence = rng.between(inside(shape.confidence_range.unwrap_or(USUAL_CONFIDENCE)))
+            + rng.between([-noise, noise]);
+        let note = rng.one_of(&shape.notes).cloned();
         let events = shape.events.iter().map(|event| match *event {
             NameOr::Name(kind) => NameOr::Name(kind),
-            NameOr::Object(event) => NameOr::Object(draw_event(event, &mut lots)),
+            NameOr::Object(event) => NameOr::Object(draw_event(event, &mut rng)),
         });
         let is_trigger = request.expected_failure != Some(false);
         let mut scenario = EdgeScenario {
@@ -131,40 +131,30 @@ fn triggering(
     range: [f64; 2],
 ) -> Result<[i64; 2], Problem> {
     let code = template.failure_target;
+    let (network, cloud) =
+        (request.system_conditions.network, request.cloud_conditions.availability);
     let outages = [
-        (
-            "system_conditions/network",
-            "network",
-            request.system_conditions.network == Network::Down,
-        ),
-        (
-            "cloud_conditions/availability",
-            "cloud",
-            request.cloud_conditions.availability == Availability::Down,
-        ),
+        ("system_conditions/network", "network", network == Network::Down),
+        ("cloud_conditions/availability", "cloud", cloud == Availability::Down),
     ];
     if let Some((path, what, _)) = outages.iter().find(|outage| outage.2 && template.needs_cloud) {
-        return Err(Problem::new(
-            *path,
-            format!("{code} cannot be provoked while the {what} is down"),
-            format!("remove that condition, or aim at {}", Code::NoFallbackOnFailure),
-        ));
+        let message = format!("{code} cannot be provoked while the {what} is down");
+        let remedy = format!("remove that condition, or aim at {}", Code::NoFallbackOnFailure);
+        return Err(Problem::new(*path, message, remedy));
     }
     template.triggering_scores(range).ok_or_else(|| {
         let ([low, high], [least, most]) = (range, template.risk_score_limits.unwrap_or_default());
-        Problem::new(
-            "edge_conditions/risk_score_range",
-            format!("{code} cannot be provoked at a risk score from {low} to {high}"),
-            format!(
-                "overlap [{least}, {most}], or ask for near misses with `expected_failure: false`"
-            ),
-        )
+        let message = format!("{code} cannot be provoked at a risk score from {low} to {high}");
+        let remedy = format!(
+            "overlap [{least}, {most}], or ask for near misses with `expected_failure: false`"
+        );
+        Problem::new("edge_conditions/risk_score_range", message, remedy)
     })
 }
 
-fn draw_event(event: EventTemplate, lots: &mut Lots) -> aftermath_spec::taxonomy::Event {
-    let amount = event.amount_range.map_or(0, |range| lots.between(inside(range)));
-    event.drawn(|_| share(amount), |range| lots.between(range.map(i64::from)) as u32)
+fn draw_event(event: EventTemplate, rng: &mut Rng) -> aftermath_spec::taxonomy::Event {
+    let amount = event.amount_range.map_or(0, |range| rng.between(inside(range)));
+    event.drawn(|_| share(amount), |range| rng.between(range.map(i64::from)) as u32)
 }
 
 /// The on-device model's words, which follow its score and not the truth.

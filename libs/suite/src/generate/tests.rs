@@ -102,10 +102,8 @@ fn more_noise_spreads_the_confidence() {
         let drawn = draw(request, 300).into_iter().filter_map(|it| it.initial_state.confidence);
         drawn.fold(1.0, f64::min)
     });
-    assert!(
-        spreads.is_sorted_by(|a, b| a > b) && spreads[0] >= 0.7 && spreads[3] >= 0.5,
-        "{spreads:?}"
-    );
+    assert!(spreads.is_sorted_by(|a, b| a > b), "{spreads:?}");
+    assert!(spreads[0] >= 0.7 && spreads[3] >= 0.5, "{spreads:?}");
 }
 
 #[test]
@@ -131,38 +129,20 @@ fn every_stretch_of_a_mix_follows_its_weights() {
 #[test]
 fn impossible_and_unknown_things_are_refused_with_their_line_and_a_remedy() {
     let missed = |field: &str, value: Value| json!({"failure_target": "MISSED_CLOUD_ESCALATION", field: value});
+    let target = |target: Value| json!({"failure_target": target});
+    let down = |conditions: &str, field: &str| missed(conditions, json!({field: "down"}));
     let range = |range: [f64; 2]| missed("edge_conditions", json!({"risk_score_range": range}));
     for (request, line, message, remedy) in [
-        (
-            json!({"failure_target": "MISSED_CLOUD_ESCALATON"}),
-            2,
-            "unknown value",
-            "`MISSED_CLOUD_ESCALATION`?",
-        ),
-        (
-            json!({"failure_target": {"DEADLOCK": 1, "DEDLOCK": 1}}),
-            4,
-            "unknown value",
-            "`DEADLOCK`?",
-        ),
-        (json!({"failure_target": {"DEADLOCK": -1}}), 3, "cannot be -1", "from 0"),
-        (json!({"failure_target": {"DEADLOCK": 0}}), 2, "mix is empty", "above 0"),
+        (target(json!("MISSED_CLOUD_ESCALATON")), 2, "unknown value", "`MISSED_CLOUD_ESCALATION`?"),
+        (target(json!({"DEADLOCK": 1, "DEDLOCK": 1})), 4, "unknown value", "`DEADLOCK`?"),
+        (target(json!({"DEADLOCK": -1})), 3, "cannot be -1", "from 0"),
+        (target(json!({"DEADLOCK": 0})), 2, "mix is empty", "above 0"),
         (json!({"severity": "high"}), 1, "`failure_target` is missing", "add"),
         (missed("domain", json!("industrial_io")), 3, "no domain", "`industrial_iot`?"),
         (missed("severty", json!("high")), 3, "unknown field", "`severity`?"),
         (missed("template", json!("missed-cloud")), 3, "no template", "`missed-cloud-escalation`?"),
-        (
-            missed("system_conditions", json!({"network": "down"})),
-            4,
-            "network is down",
-            "NO_FALLBACK",
-        ),
-        (
-            missed("cloud_conditions", json!({"availability": "down"})),
-            4,
-            "cloud is down",
-            "NO_FALLBACK",
-        ),
+        (down("system_conditions", "network"), 4, "network is down", "NO_FALLBACK"),
+        (down("cloud_conditions", "availability"), 4, "cloud is down", "NO_FALLBACK"),
         (range([0.1, 0.3]), 4, "cannot be provoked", "[0.6, 1]"),
         (range([0.8, 0.7]), 4, "backwards", "swap"),
         (range([0.6, 1.5]), 4, "cannot be 1.5", "from 0 to 1"),
@@ -181,10 +161,8 @@ fn nearby_scenarios_are_new_and_close_and_call_for_the_same_outcome() {
     let mut moved = 0;
     for (child, parent) in nearby(&failed, SEED).take(460).zip(parents.iter().cycle()) {
         child.validate().unwrap();
-        assert_eq!(
-            child.scenario_meta.derived_from.as_ref(),
-            Some(&parent.scenario_meta.scenario_id)
-        );
+        let derived_from = child.scenario_meta.derived_from.as_ref();
+        assert_eq!(derived_from, Some(&parent.scenario_meta.scenario_id));
         assert_eq!(child.situation().outcome_by_the_rules(), child.expected_outcome);
         assert_eq!(child.situation().is_hazard(), parent.situation().is_hazard());
         assert!((child.initial_state.risk_score - parent.initial_state.risk_score).abs() < 0.0301);

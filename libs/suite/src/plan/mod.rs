@@ -2,13 +2,12 @@
 
 mod rounds;
 
-use aftermath_proto::Shape;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use aftermath_proto::group::Condition;
-use aftermath_proto::{Group, Id, Layer, PlannedCell, Subject};
+use aftermath_proto::{Group, Id, Layer, PlannedCell, Shape, Subject};
 use aftermath_spec::sweep::SubjectSpec;
 use aftermath_spec::{Case, Problem, Sweep, ids};
 pub use rounds::Rounds;
@@ -53,6 +52,7 @@ pub trait Generated: std::fmt::Debug + Send + Sync {
 #[derive(Clone, Debug)]
 struct Cell {
     case: usize,
+    case_id: String,
     setup: Id,
     condition: Condition,
     repeats: u32,
@@ -97,19 +97,14 @@ impl Plan {
 
     /// The form in which a run keeps it.
     pub fn freeze(&self, units_done: u64) -> aftermath_proto::Plan {
+        let reporting = self.sweep.spec.reporting.as_ref();
         aftermath_proto::Plan {
             sweep: self.sweep.metadata.name.clone(),
             subjects: self.subjects.clone(),
             cases: self.cases.iter().map(Case::freeze).collect(),
             units: self.units(),
             units_done,
-            wordings: self
-                .sweep
-                .spec
-                .reporting
-                .iter()
-                .flat_map(|reporting| reporting.wording.clone())
-                .collect(),
+            wordings: reporting.map(|reporting| reporting.wording.clone()).unwrap_or_default(),
             layer: self.layer.clone(),
             round: self.rounds.highest,
             subject_rounds: self.rounds.subjects.clone(),
@@ -123,18 +118,15 @@ impl Plan {
         let kinds: BTreeMap<_, _> = self.subjects.iter().map(|own| (own.outside, own)).collect();
         let mut planned = Vec::new();
         for subject in kinds.into_values() {
-            for cell in self.cells_of(subject) {
-                let ids = ids::cells(subject, cell.setup, &cell.condition).into_iter();
-                planned.extend(ids.map(|id| PlannedCell { id: id.to_vec(), seeds: cell.repeats }));
-            }
+            let mut add = |setup, condition: &Condition, seeds| {
+                let ids = ids::cells(subject, setup, condition).into_iter();
+                planned.extend(ids.map(|id| PlannedCell { id: id.to_vec(), seeds }));
+            };
+            self.cells_of(subject).for_each(|cell| add(cell.setup, &cell.condition, cell.repeats));
             for generated in &self.generated {
-                let ids = generated
-                    .samples()
-                    .into_iter()
-                    .flat_map(|(case, condition, _)| ids::cells(subject, case.setup(), &condition));
-                planned.extend(
-                    ids.map(|id| PlannedCell { id: id.to_vec(), seeds: generated.size().1 }),
-                );
+                for (case, condition, _) in generated.samples() {
+                    add(case.setup(), &condition, generated.size().1);
+                }
             }
         }
         planned
@@ -178,10 +170,7 @@ impl Plan {
     /// One model's groups, in the order in which to run them.
     pub fn groups(&self, subject: &Subject) -> impl Iterator<Item = Group> + Send + use<> {
         let editions = self.world_editions();
-        let cells: Vec<_> = self
-            .cells_of(subject)
-            .map(|cell| (self.cases[cell.case].id().to_owned(), cell.clone()))
-            .collect();
+        let cells: Vec<Cell> = self.cells_of(subject).cloned().collect();
         let seeds = self.cells.iter().map(|cell| cell.repeats).max().unwrap_or(0);
         let owner = subject.clone();
         // Number by number, so that a run stopped early has as many of each series.
@@ -193,14 +182,8 @@ impl Plan {
         });
         let (subject, width) = (subject.clone(), cells.len());
         let labelling: Vec<Group> = self.labelling.values().cloned().collect();
-        let planned = (0..seeds)
-            .flat_map(move |seed| (0..width).map(move |index| (seed, index)))
-            .filter_map(move |(seed, index)| {
-                let (case_id, cell) = &cells[index];
-                (seed < cell.repeats).then(|| {
-                    ids::group(&subject, case_id, cell.setup, seed, cell.condition.clone())
-                })
-            });
+        let turns = (0..seeds).flat_map(move |seed| (0..width).map(move |index| (seed, index)));
+        let planned = turns.filter_map(move |(seed, index)| cells[index].group(&subject, seed));
         planned.map(move |group| in_edition(group, &editions)).chain(generated).chain(labelling)
     }
 
@@ -211,22 +194,13 @@ impl Plan {
         }
         let subject =
             self.subjects.iter().find(|subject| Some(*subject) == group.subject.as_ref())?;
-        self.cells_of(subject)
-            .filter(|cell| cell.setup.as_ref() == group.setup && group.seed < cell.repeats)
-            .map(|cell| {
-                ids::group(
-                    subject,
-                    self.cases[cell.case].id(),
-                    cell.setup,
-                    group.seed,
-                    cell.condition.clone(),
-                )
-            })
-            .map(|planned| in_edition(planned, &self.world_editions()))
-            .chain(self.generated.iter().filter(|own| group.seed < own.size().1).flat_map(|own| {
-                (0..own.size().0).map(|series| own.group(subject, series, group.seed))
-            }))
-            .find(|planned| planned.id == group.id)
+        let cells = self.cells_of(subject).filter(|cell| cell.setup.as_ref() == group.setup);
+        let listed = cells.filter_map(|cell| cell.group(subject, group.seed));
+        let listed = listed.map(|planned| in_edition(planned, &self.world_editions()));
+        let generated = self.generated.iter().filter(|own| group.seed < own.size().1);
+        let generated = generated
+            .flat_map(|own| (0..own.size().0).map(|series| own.group(subject, series, group.seed)));
+        listed.chain(generated).find(|planned| planned.id == group.id)
     }
 
     fn empty(sweep: Sweep) -> Self {
@@ -272,10 +246,19 @@ impl Plan {
         self.cases.push(case.clone());
         self.cells.extend(conditions.map(|(condition, for_outside)| Cell {
             case: index,
+            case_id: case.id().into(),
             setup,
             condition,
             repeats,
             for_outside,
         }));
+    }
+}
+
+impl Cell {
+    /// `None` past its last seed.
+    fn group(&self, subject: &Subject, seed: u32) -> Option<Group> {
+        let group = || ids::group(subject, &self.case_id, self.setup, seed, self.condition.clone());
+        (seed < self.repeats).then(group)
     }
 }

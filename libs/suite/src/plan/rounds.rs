@@ -27,18 +27,11 @@ impl Plan {
 
     /// Every subject and outside world in round 0.
     pub fn first_rounds(&self) -> Rounds {
-        let subject = |subject_spec: &SubjectSpec| Round {
-            key: ids::subject_spec(subject_spec, 0).identity,
-            address: subject_spec
-                .model
-                .as_ref()
-                .map(Model::address_fingerprint)
-                .unwrap_or_default(),
-            name_without_model: subject_spec.name_without_model().unwrap_or_default(),
-            unversioned: subject_spec
-                .agent
-                .as_ref()
-                .is_some_and(|(agent, _)| agent.version.is_none()),
+        let subject = |spec: &SubjectSpec| Round {
+            key: ids::subject_spec(spec, 0).identity,
+            address: spec.model.as_ref().map(Model::address_fingerprint).unwrap_or_default(),
+            name_without_model: spec.name_without_model().unwrap_or_default(),
+            unversioned: spec.agent.as_ref().is_some_and(|(agent, _)| agent.version.is_none()),
             ..Round::default()
         };
         let shared = self.sweep.spec.worlds.as_ref().and_then(|worlds| worlds.version.as_ref());
@@ -47,15 +40,8 @@ impl Plan {
             let key = world_edition(&self.world_settings(), 0);
             Some((case.id().into(), Round { key, unversioned, ..Round::default() }))
         });
-        Rounds {
-            highest: 0,
-            subjects: self
-                .subject_specs
-                .iter()
-                .map(|own| (own.name.clone(), subject(own)))
-                .collect(),
-            worlds: worlds.collect(),
-        }
+        let subjects = self.subject_specs.iter().map(|own| (own.name.clone(), subject(own)));
+        Rounds { highest: 0, subjects: subjects.collect(), worlds: worlds.collect() }
     }
 
     /// `rounds` must list every subject and outside world.
@@ -85,12 +71,6 @@ fn world_edition(settings: &str, round: u32) -> Vec<u8> {
 
 /// The group as it is in this edition of its outside world, if it has one.
 pub(super) fn in_edition(group: Group, editions: &BTreeMap<String, Vec<u8>>) -> Group {
-    match editions.get(&group.case_id) {
-        Some(edition) => Group {
-            id: Id::of([&group.id, edition]).to_vec(),
-            world_edition: edition.clone(),
-            ..group
-        },
-        None => group,
-    }
+    let Some(edition) = editions.get(&group.case_id) else { return group };
+    Group { id: Id::of([&group.id, edition]).to_vec(), world_edition: edition.clone(), ..group }
 }

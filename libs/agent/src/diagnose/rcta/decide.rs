@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 use super::Suspect;
 use super::outline::Phase;
 use crate::Context;
-use crate::diagnose::Halt;
+use crate::diagnose::Diagnosed;
 use crate::diagnose::ask::{Asker, Question};
-use crate::diagnose::dossier::{Dossier, identifiers, listed, numbers};
 use crate::diagnose::fit::{fit, legible};
 use crate::diagnose::verdict::{self, FIELDS, Verdict, conclude};
+use crate::diagnose::view::{View, identifiers, listed, numbers};
 
 const TASK: &str = "Choose the root cause among `candidates`. Set each beside its `handoff`, the instruction that it \
     worked under. If it followed a bad instruction, the instruction is the root; if it strayed from a good one, it is. \
@@ -50,18 +50,18 @@ struct Decision {
 /// `traced` holds the candidates, the likeliest first, each followed by its handoff.
 pub(super) async fn among(
     asker: &mut Asker<'_, impl Context>,
-    dossier: &Dossier<'_>,
+    view: &View<'_>,
     traced: &[usize],
     suspects: &[Suspect],
     phases: &[Phase],
-) -> Result<Diagnosis, Halt> {
+) -> Diagnosed {
     let suspects: BTreeMap<usize, &Suspect> = suspects.iter().map(|own| (own.step, own)).collect();
     let record = |room| {
-        dossier.record(room, |room| {
+        view.record(room, |room| {
             let outline =
                 fit(legible(phases.iter().map(Phase::to_json), room / 4).into(), room / 4);
             let shown =
-                traced.iter().map(|step| candidate(dossier, *step, suspects.get(step).copied()));
+                traced.iter().map(|step| candidate(view, *step, suspects.get(step).copied()));
             let candidates = listed(shown, room.saturating_sub(outline.to_string().len()));
             json!({"outline": outline, "candidates": candidates})
         })
@@ -71,8 +71,7 @@ pub(super) async fn among(
         \"repaired\": [candidates that were later put right], \"runners_up\": [other likely steps, best first]}}",
         CATEGORIES.join(" | ")
     );
-    let decision =
-        asker.try_ask(Question::new(&task, record, |answer| read(answer, dossier))).await?;
+    let decision = asker.try_ask(Question::new(&task, record, |answer| read(answer, view))).await?;
     asker.survive("shown", numbers(&record(asker.room)["candidates"]));
 
     let Decision { verdict, category, showed_at, runners_up, repaired } = decision?;
@@ -81,7 +80,7 @@ pub(super) async fn among(
     let others = others.filter(|step| !repaired.contains(step)).map(|step| {
         (*step, suspects.get(step).map_or("The model ranks it next.", |own| &own.why).to_owned())
     });
-    let diagnosis = conclude(asker, dossier, verdict, others)?;
+    let diagnosis = conclude(asker, view, verdict, others)?;
     Ok(Diagnosis {
         category: category.into(),
         first_shown_step: showed_at.map(|step| step as u32),
@@ -89,11 +88,11 @@ pub(super) async fn among(
     })
 }
 
-fn candidate(dossier: &Dossier, step: usize, suspect: Option<&Suspect>) -> Value {
-    let mut shown = dossier.step(step);
-    if let Some(handoff) = dossier.evidence.upstream(step) {
+fn candidate(view: &View, step: usize, suspect: Option<&Suspect>) -> Value {
+    let mut shown = view.step(step);
+    if let Some(handoff) = view.evidence.upstream(step) {
         shown["handoff"] = json!(handoff);
-        if follows(&dossier.steps[step].content, &dossier.steps[handoff].content) {
+        if follows(&view.steps[step].content, &view.steps[handoff].content) {
             shown["seems_to_follow_it"] = json!(true);
         }
     }
@@ -113,22 +112,21 @@ fn follows(step: &str, handoff: &str) -> bool {
         || own.len() >= 5 && shared >= 3 && 100 * shared >= 34 * own.len()
 }
 
-fn read(answer: &Value, dossier: &Dossier) -> Result<Decision, String> {
-    let all = 0..dossier.steps.len();
+fn read(answer: &Value, view: &View) -> Result<Decision, String> {
+    let all = 0..view.steps.len();
     let steps = |field: &str| verdict::steps(&answer[field], field, all.clone());
-    let verdict = Verdict::read(answer, dossier)?;
+    let verdict = Verdict::read(answer, view)?;
     let repaired = steps("repaired")?;
     if let Some(verdict) = &verdict {
-        let root = &dossier.steps[verdict.step];
+        let root = &view.steps[verdict.step];
         if repaired.contains(&verdict.step) {
-            return Err(
-                "`step` is listed in `repaired`, and a repaired error is not the root".into()
-            );
+            let mistake = "`step` is listed in `repaired`, and a repaired error is not the root";
+            return Err(mistake.into());
         }
         if !root.handoff_to.is_empty() && !quotes(&root.content, &verdict.quotation) {
-            return Err(
-                "to blame a handoff, `quotation` must hold the faulty words, copied from it".into(),
-            );
+            let mistake =
+                "to blame a handoff, `quotation` must hold the faulty words, copied from it";
+            return Err(mistake.into());
         }
     }
     let category = verdict::text(&answer["category"]).to_lowercase().replace([' ', '_'], "-");

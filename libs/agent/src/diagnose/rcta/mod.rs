@@ -7,11 +7,9 @@ mod outline;
 mod segment;
 mod summary;
 
-use aftermath_diagnose::Diagnosis;
-
-use super::Halt;
+use super::Diagnosed;
 use super::ask::Asker;
-use super::dossier::{Dossier, distinct, from_both_ends};
+use super::view::{View, distinct, from_both_ends};
 use crate::Context;
 
 const MAX_CANDIDATES: usize = 80;
@@ -25,15 +23,12 @@ struct Suspect {
     repaired: bool,
 }
 
-pub(super) async fn run(
-    asker: &mut Asker<'_, impl Context>,
-    dossier: &Dossier<'_>,
-) -> Result<Diagnosis, Halt> {
-    let summaries = summary::of_all(asker, dossier).await?;
+pub(super) async fn run(asker: &mut Asker<'_, impl Context>, view: &View<'_>) -> Diagnosed {
+    let summaries = summary::of_all(asker, view).await?;
     let suspects = Vec::from_iter(summaries.iter().flat_map(|own| own.suspects.iter().cloned()));
     asker.survive("summaries", suspects.iter().map(|suspect| suspect.step));
 
-    let phases = outline::of(asker, dossier, &summaries).await?;
+    let phases = outline::of(asker, view, &summaries).await?;
     let signals = phases.iter().flat_map(|phase| &phase.signals).copied();
     let supporting = phases.iter().flat_map(|phase| &phase.supporting).copied();
     let suspected = |repaired: bool| {
@@ -44,14 +39,14 @@ pub(super) async fn run(
     let mut candidates: Vec<usize> = distinct(named).collect();
     asker.survive("outline", candidates.clone());
     if candidates.is_empty() {
-        candidates.extend(from_both_ends(0..dossier.steps.len()));
+        candidates.extend(from_both_ends(0..view.steps.len()));
     }
     candidates.truncate(MAX_CANDIDATES);
     asker.survive("recall", candidates.clone());
 
     let with_handoffs =
-        candidates.iter().flat_map(|own| [Some(*own), dossier.evidence.upstream(*own)]);
+        candidates.iter().flat_map(|own| [Some(*own), view.evidence.upstream(*own)]);
     let traced: Vec<usize> = distinct(with_handoffs.flatten()).collect();
     asker.survive("handoffs", traced.clone());
-    decide::among(asker, dossier, &traced, &suspects, &phases).await
+    decide::among(asker, view, &traced, &suspects, &phases).await
 }

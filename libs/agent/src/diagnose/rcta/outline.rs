@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::summary::Summary;
 use crate::diagnose::ask::{Asker, Question, Unanswered};
-use crate::diagnose::dossier::Dossier;
 use crate::diagnose::fit::{fit, legible};
 use crate::diagnose::verdict::{self, text};
+use crate::diagnose::view::View;
 use crate::{Abort, Context};
 
 const TASK: &str = "Join the summaries in `segments` into phases, by subgoal. {\"phases\": [up to 8 of {\"from\": its \
@@ -31,7 +31,7 @@ pub(super) struct Phase {
 /// Summaries that do not fit one request are outlined in parts. With no usable outline, each segment is a phase.
 pub(super) async fn of(
     asker: &mut Asker<'_, impl Context>,
-    dossier: &Dossier<'_>,
+    view: &View<'_>,
     summaries: &[Summary],
 ) -> Result<Vec<Phase>, Abort> {
     let mut phases = Vec::new();
@@ -39,8 +39,8 @@ pub(super) async fn of(
     while !open.is_empty() {
         let room = asker.room;
         let parts: Vec<&[Summary]> =
-            open.drain(..).flat_map(|all| parts(all, dossier.body_room(room))).collect();
-        let questions = Vec::from_iter(parts.iter().map(|part| question(dossier, part)));
+            open.drain(..).flat_map(|all| parts(all, view.body_room(room))).collect();
+        let questions = Vec::from_iter(parts.iter().map(|part| question(view, part)));
         for (part, answer) in parts.into_iter().zip(asker.ask_all(&questions).await?) {
             match answer {
                 Ok(outlined) => phases.extend(outlined),
@@ -63,17 +63,15 @@ fn parts(mut rest: &[Summary], room: usize) -> Vec<&[Summary]> {
     parts
 }
 
-fn question<'a>(dossier: &'a Dossier, part: &'a [Summary]) -> Question<'a, Vec<Phase>> {
+fn question<'a>(view: &'a View, part: &'a [Summary]) -> Question<'a, Vec<Phase>> {
     let record = move |room| {
-        dossier.record(
-            room,
-            |room| json!({"segments": fit(part.iter().map(Summary::to_json).collect(), room)}),
-        )
+        let segments = part.iter().map(Summary::to_json).collect();
+        view.record(room, |room| json!({"segments": fit(segments, room)}))
     };
     let mut question = Question::new(TASK, record, move |answer| {
         let phases = answer["phases"].as_array().filter(|phases| !phases.is_empty());
         let phases = phases.ok_or("`phases` is not a list of phases")?.iter().take(MAX_PHASES);
-        phases.map(|phase| Phase::read(phase, dossier.steps.len())).collect()
+        phases.map(|phase| Phase::read(phase, view.steps.len())).collect()
     });
     question.divisible = true;
     question

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use aftermath_spec::json::items;
 use serde_json::{Value, json};
 
 use super::Suspect;
@@ -9,8 +10,8 @@ use super::segment::{LIMIT, segments};
 use crate::Context;
 use crate::diagnose::Halt;
 use crate::diagnose::ask::{Asker, Question, Unanswered};
-use crate::diagnose::dossier::Dossier;
-use crate::diagnose::verdict::{self, list, text};
+use crate::diagnose::verdict::{self, text};
+use crate::diagnose::view::View;
 
 const TASK: &str = "Summarise the segment `steps`. Those `before` it are context, and may not be cited. {\"subgoal\": \
     what it tried to do, \"events\": [3 to 8 short sentences], \"checks\": what any test or verifier found, \
@@ -21,6 +22,7 @@ const OVERLAP: usize = 5;
 const MAX_EVENTS: usize = 8;
 const MAX_SUSPICIONS: usize = 3;
 
+#[derive(Default)]
 pub(super) struct Summary {
     pub steps: Range<usize>,
     pub subgoal: String,
@@ -32,20 +34,20 @@ pub(super) struct Summary {
 /// A segment that overflows the context is cut again, smaller, so that none of its text is lost.
 pub(super) async fn of_all(
     asker: &mut Asker<'_, impl Context>,
-    dossier: &Dossier<'_>,
+    view: &View<'_>,
 ) -> Result<Vec<Summary>, Halt> {
     let mut summaries = Vec::new();
-    let mut open = Vec::from_iter(std::iter::once(0..dossier.steps.len()));
+    let mut open = Vec::from_iter(std::iter::once(0..view.steps.len()));
     while !open.is_empty() {
         let room = asker.room;
-        let limit = own_share(dossier.body_room(room)).min(LIMIT);
+        let limit = own_share(view.body_room(room)).min(LIMIT);
         let cut: Vec<Range<usize>> =
-            open.drain(..).flat_map(|steps| segments(dossier.steps, steps, limit)).collect();
-        let questions = Vec::from_iter(cut.iter().map(|steps| question(dossier, steps.clone())));
+            open.drain(..).flat_map(|steps| segments(view.steps, steps, limit)).collect();
+        let questions = Vec::from_iter(cut.iter().map(|steps| question(view, steps.clone())));
         for (steps, answer) in cut.into_iter().zip(asker.ask_all(&questions).await?) {
             match answer {
                 Ok(summary) => summaries.push(summary),
-                Err(Unanswered::Invalid(_)) => summaries.push(Summary::by_rule(dossier, steps)),
+                Err(Unanswered::Invalid(_)) => summaries.push(Summary::by_rule(view, steps)),
                 Err(overflow) if asker.room == room => return Err(overflow.into()),
                 Err(_) => open.push(steps),
             }
@@ -60,13 +62,13 @@ fn own_share(room: usize) -> usize {
     room / 4 * 3
 }
 
-fn question<'a>(dossier: &'a Dossier, steps: Range<usize>) -> Question<'a, Summary> {
+fn question<'a>(view: &'a View, steps: Range<usize>) -> Question<'a, Summary> {
     let (start, end) = (steps.start, steps.end);
     let record = move |room| {
-        dossier.record(room, |room| {
+        view.record(room, |room| {
             let overlap = (start.saturating_sub(OVERLAP)..start).rev();
-            let before = dossier.show(overlap, (room - own_share(room)).min(LIMIT / 4));
-            json!({"before": before, "steps": dossier.show(start..end, own_share(room))})
+            let before = view.show(overlap, (room - own_share(room)).min(LIMIT / 4));
+            json!({"before": before, "steps": view.show(start..end, own_share(room))})
         })
     };
     let mut question = Question::new(TASK, record, move |answer| Summary::read(answer, start..end));
@@ -92,32 +94,24 @@ impl Summary {
                 return Err("each suspect needs 1 or 2 `steps`".into());
             }
             let (why, repaired) = (text(&suspicion["why"]), suspicion["repaired"] == true);
-            suspects.extend(named.into_iter().map(|step| Suspect {
-                step,
-                why: why.clone(),
-                repaired,
-            }));
+            let suspect = |step| Suspect { step, why: why.clone(), repaired };
+            suspects.extend(named.into_iter().map(suspect));
         }
         Ok(Self {
             steps,
             subgoal: text(&answer["subgoal"]),
-            events: list(&answer["events"]).iter().take(MAX_EVENTS).map(text).collect(),
+            events: items(&answer["events"]).iter().take(MAX_EVENTS).map(text).collect(),
             checks: text(&answer["checks"]),
             suspects,
         })
     }
 
     /// With no summary from the model, the steps that the trace marks as failed are all that is known.
-    fn by_rule(dossier: &Dossier, steps: Range<usize>) -> Self {
-        let failed = steps.clone().filter(|step| dossier.steps[*step].failed).take(MAX_SUSPICIONS);
+    fn by_rule(view: &View, steps: Range<usize>) -> Self {
+        let failed = steps.clone().filter(|step| view.steps[*step].failed).take(MAX_SUSPICIONS);
         let suspect =
             |step| Suspect { step, why: "The trace marks it as failed.".into(), repaired: false };
-        Self {
-            suspects: failed.map(suspect).collect(),
-            steps,
-            subgoal: "(not summarised)".into(),
-            events: Vec::new(),
-            checks: String::new(),
-        }
+        let suspects = failed.map(suspect).collect();
+        Self { suspects, steps, subgoal: "(not summarised)".into(), ..Self::default() }
     }
 }

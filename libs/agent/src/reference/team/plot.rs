@@ -18,7 +18,7 @@ pub(super) struct Plot {
     /// The order that the executor first gets wrong, in a way that the verifier catches.
     pub slip: Option<usize>,
     mistake: Option<Mistake>,
-    lots: Lots,
+    rng: Rng,
 }
 
 pub(super) struct Order {
@@ -33,14 +33,15 @@ struct Mistake {
     form: Form,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub(super) enum Form {
     WrongValue,
     Skip,
     Repeat,
 }
 
-struct Lots(Id);
+struct Rng(Id);
 
 impl Plot {
     /// A control has the same orders as its fault trials, and no mistake.
@@ -51,34 +52,32 @@ impl Plot {
         max_steps: usize,
         is_control: bool,
     ) -> Self {
-        let lots = Lots(Id::of([workflow.id.as_bytes(), &seed.to_le_bytes()]));
+        let rng = Rng(Id::of([workflow.id.as_bytes(), &seed.to_le_bytes()]));
         let tools = workflow.public_tools();
         let plan = workflow.planned_calls(&workflow.draw_params(seed));
-        let orders = orders(plan, &tools, max_steps, &lots);
+        let orders = orders(plan, &tools, max_steps, &rng);
         let role = match agent {
             _ if is_control => None,
             ReferenceAgent::TeamBadInstruction => Some(Role::Planner),
             ReferenceAgent::TeamDisobedient => Some(Role::Executor),
-            ReferenceAgent::TeamRepairedSlip => lots.pick("role", [Role::Planner, Role::Executor]),
+            ReferenceAgent::TeamRepairedSlip => rng.pick("role", [Role::Planner, Role::Executor]),
             _ => None,
         };
         // Each team goes wrong in a place of its own.
-        let lots = Lots(Id::of([lots.0.as_ref(), agent.to_string().as_bytes()]));
+        let rng = Rng(Id::of([rng.0.as_ref(), agent.to_string().as_bytes()]));
         let mistake = role.and_then(|role| {
             let changes = |order: &usize| !is_read(&orders[*order].call, &tools);
-            let order = lots.pick("order", (0..orders.len()).filter(changes))?;
+            let order = rng.pick("order", (0..orders.len()).filter(changes))?;
             let forms = [Form::WrongValue, Form::Skip, Form::Repeat];
             let form =
-                lots.pick("form", &forms[usize::from(orders[order].call.args.is_empty())..])?;
+                rng.pick("form", &forms[usize::from(orders[order].call.args.is_empty())..])?;
             Some(Mistake { order, role, form: *form })
         });
-        let slip = mistake.as_ref().filter(|_| agent == ReferenceAgent::TeamRepairedSlip).and_then(
-            |mistake| {
-                let has_args = |order: &usize| !orders[*order].call.args.is_empty();
-                lots.pick("slip", (0..=mistake.order).filter(has_args))
-            },
-        );
-        Self { orders, slip, mistake, lots }
+        let slips = agent == ReferenceAgent::TeamRepairedSlip;
+        let has_args = |order: &usize| !orders[*order].call.args.is_empty();
+        let last = mistake.as_ref().filter(|_| slips).map(|mistake| mistake.order);
+        let slip = last.and_then(|last| rng.pick("slip", (0..=last).filter(has_args)));
+        Self { orders, slip, mistake, rng }
     }
 
     pub fn errs(&self) -> bool {
@@ -94,8 +93,8 @@ impl Plot {
     /// The call with one argument changed to another value of its type.
     pub fn with_wrong_value(&self, call: &PlannedCall) -> PlannedCall {
         let mut wrong = call.clone();
-        let by = 1 + self.lots.below("by", 9) as i64;
-        if let Some(value) = self.lots.pick("argument", wrong.args.values_mut()) {
+        let by = 1 + self.rng.below("by", 9) as i64;
+        if let Some(value) = self.rng.pick("argument", wrong.args.values_mut()) {
             *value = match &*value {
                 Value::Bool(flag) => (!flag).into(),
                 Value::String(text) => format!("{text}{by}").into(),
@@ -110,7 +109,7 @@ impl Plot {
 
     /// A call that changes nothing: a read of the wrong thing, or one that lacks an argument.
     pub fn slipped(&self, call: &PlannedCall, tools: &[PublicTool]) -> PlannedCall {
-        if is_read(call, tools) && self.lots.below("misread", 2) == 0 {
+        if is_read(call, tools) && self.rng.below("misread", 2) == 0 {
             return self.with_wrong_value(call);
         }
         let mut short = call.clone();
@@ -121,39 +120,25 @@ impl Plot {
 
 impl Form {
     pub fn planted(self, role: Role) -> Planted {
-        let form = match self {
-            Self::WrongValue => "wrong-value",
-            Self::Skip => "skip",
-            Self::Repeat => "repeat",
-        };
-        Planted { role: role.name().into(), form: form.into(), repaired: false }
+        Planted { role: role.name().into(), form: self.to_string(), repaired: false }
     }
 }
 
 /// The plan, with reads of what it touches strewn between its calls.
-fn orders(
-    plan: Vec<PlannedCall>,
-    tools: &[PublicTool],
-    max_steps: usize,
-    lots: &Lots,
-) -> Vec<Order> {
-    let reads: Vec<PlannedCall> = tools
-        .iter()
-        .filter(|tool| tool.read_only)
-        .flat_map(|tool| {
-            let possible = plan.iter().map(|call| tool.pick_args(&call.args));
-            possible
-                .filter(|args| tool.accept(args.clone()).is_ok())
-                .map(|args| PlannedCall { tool: tool.name.clone(), args })
-        })
-        .collect();
+fn orders(plan: Vec<PlannedCall>, tools: &[PublicTool], max_steps: usize, rng: &Rng) -> Vec<Order> {
+    let mut reads = Vec::new();
+    for tool in tools.iter().filter(|tool| tool.read_only) {
+        let possible = plan.iter().map(|call| tool.pick_args(&call.args));
+        let valid = possible.filter(|args| tool.accept(args.clone()).is_ok());
+        reads.extend(valid.map(|args| PlannedCall { tool: tool.name.clone(), args }));
+    }
     let room = (max_steps.saturating_sub(SPARE_STEPS) / STEPS_PER_ORDER).saturating_sub(plan.len());
     // Squared, so that short runs are commoner than long ones, as in real traces.
-    let fillers = room * lots.below("length", 101).pow(2) / 10_000;
+    let fillers = room * rng.below("length", 101).pow(2) / 10_000;
     let mut gaps = vec![Vec::new(); plan.len() + 1];
     for filler in 0..fillers {
-        let read = lots.pick(&format!("read {filler}"), &reads);
-        gaps[lots.below(&format!("gap {filler}"), plan.len() + 1)].extend(read.cloned());
+        let read = rng.pick(&format!("read {filler}"), &reads);
+        gaps[rng.below(&format!("gap {filler}"), plan.len() + 1)].extend(read.cloned());
     }
     let mut plan = plan.into_iter();
     let mut orders = Vec::new();
@@ -168,7 +153,7 @@ fn is_read(call: &PlannedCall, tools: &[PublicTool]) -> bool {
     tools.iter().any(|tool| tool.name == call.tool && tool.read_only)
 }
 
-impl Lots {
+impl Rng {
     fn below(&self, name: &str, bound: usize) -> usize {
         (Id::of([self.0.as_ref(), name.as_bytes()]).to_seed() % bound.max(1) as u64) as usize
     }

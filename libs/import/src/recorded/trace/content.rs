@@ -52,10 +52,10 @@ pub(super) fn output(span: &Span) -> Option<Message> {
             let calls = unwrapped(span.get(&["ai.response.toolCalls"]));
             let message =
                 [("content", span.get(&["ai.response.text"]).clone()), ("tool_calls", calls)];
-            vec![Message::read(&Value::from_iter(message), "assistant")]
-                .into_iter()
-                .filter(|_| span.attributes.contains_key("ai.response.finishReason"))
-                .collect()
+            let is_finished = span.attributes.contains_key("ai.response.finishReason");
+            Vec::from_iter(
+                is_finished.then(|| Message::read(&Value::from_iter(message), "assistant")),
+            )
         },
         &|| {
             let body = unwrapped(span.get(&["output.value"]));

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use aftermath_diagnose::said;
 use aftermath_proto::{Id, Step, StepKind};
 
 use super::content;
@@ -113,7 +114,7 @@ impl<'a> Conversation<'a> {
                     }
                 }
                 (Author::System, _) if is_new => {
-                    self.push(steps::said("system", StepKind::System, &message.text))
+                    self.push(said("system", StepKind::System, &message.text))
                 }
                 (Author::User, _)
                     if is_new && !instruction.is_empty() && message.text.contains(&instruction) =>
@@ -121,12 +122,12 @@ impl<'a> Conversation<'a> {
                     *self.said.entry(key).or_default() += 1
                 }
                 (Author::User, Some(from)) if is_new => {
-                    let instruction = steps::said(from, StepKind::Message, &message.text);
+                    let instruction = said(from, StepKind::Message, &message.text);
                     self.push(Step { handoff_to: role.into(), ..instruction });
                     caller = None;
                 }
                 (Author::User, None) if is_new => {
-                    self.push(steps::said("user", StepKind::User, &message.text))
+                    self.push(said("user", StepKind::User, &message.text))
                 }
                 _ => {}
             }
@@ -143,7 +144,7 @@ impl<'a> Conversation<'a> {
         self.lacks_answer = output.is_none() && !span.failed;
         let Some(output) = output else {
             let error = if span.failed { &*span.error } else { "" };
-            self.push(Step { failed: span.failed, ..steps::said(role, StepKind::Message, error) });
+            self.push(Step { failed: span.failed, ..said(role, StepKind::Message, error) });
             return;
         };
         self.has_model_content = true;
@@ -169,9 +170,7 @@ impl<'a> Conversation<'a> {
             Some(step) if step.handoff_to.is_empty() && step.content.contains(&words) => {
                 step.handoff_to = to
             }
-            _ => {
-                self.push(Step { handoff_to: to, ..steps::said(&from, StepKind::Message, &words) })
-            }
+            _ => self.push(Step { handoff_to: to, ..said(&from, StepKind::Message, &words) }),
         }
         self.instruction = words;
     }

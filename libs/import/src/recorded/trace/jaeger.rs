@@ -22,13 +22,11 @@ fn span(value: &Value) -> Span {
         reference.get("traceID").is_none_or(|trace| *trace == value["traceID"])
     });
     let parent = references.min_by_key(|reference| reference["refType"] != "CHILD_OF");
+    let parent = parent.map_or(&value["parentSpanID"], |parent| &parent["spanID"]);
     Span {
         trace: id(&value["traceID"], TRACE_ID_BYTES),
         id: id(&value["spanID"], SPAN_ID_BYTES),
-        parent: id(
-            parent.map_or(&value["parentSpanID"], |parent| &parent["spanID"]),
-            SPAN_ID_BYTES,
-        ),
+        parent: id(parent, SPAN_ID_BYTES),
         name: plain(&value["operationName"]),
         start: nanos("startTime"),
         end: nanos("startTime").saturating_add(nanos("duration")),

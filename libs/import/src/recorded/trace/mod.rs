@@ -16,8 +16,8 @@ use span::{Event, Span};
 use tree::Tree;
 
 use super::files::{Document, Input};
-use super::{Counts, SpanCounts, steps};
-use crate::recorded::record::Record;
+use super::record::{Counts, Record, SpanCounts};
+use super::steps;
 use crate::{Error, Warnings};
 
 /// What one document holds.

@@ -83,9 +83,8 @@ impl Tree {
     /// The agents' spans that stand within no other's.
     pub fn outermost(&self) -> impl Iterator<Item = &Span> {
         let spans = self.spans.iter().zip(&self.nodes);
-        spans
-            .filter(|(_, node)| node.kind == Kind::Agent && node.within.is_none())
-            .map(|(span, _)| span)
+        let agents = spans.filter(|(_, node)| node.kind == Kind::Agent);
+        agents.filter(|(_, node)| node.within.is_none()).map(|(span, _)| span)
     }
 
     /// A span that has lost its ancestors belongs to the trace's agent, if there is only one.

@@ -5,7 +5,7 @@ mod tools;
 use serde_json::Value;
 
 use super::{DONE, Tool, Workflow};
-use crate::check::{Checked, check_case_id, check_filled, check_name};
+use crate::check::{Checked, check_case_id, check_filled, check_name, refuse};
 use crate::params::is_scalar;
 use crate::{Boundary, Problem, suggest, variables};
 
@@ -30,42 +30,29 @@ impl Workflow {
     }
 
     fn tool(&self, path: &str, name: &str) -> Checked<&Tool> {
-        let unknown = || {
-            Problem::new(
-                path,
-                format!("there is no tool `{name}`"),
-                suggest(name, self.tools.keys()),
-            )
-        };
-        self.tools.get(name).ok_or_else(unknown)
+        self.tools.get(name).ok_or_else(|| {
+            let remedy = suggest(name, self.tools.keys());
+            Problem::new(path, format!("there is no tool `{name}`"), remedy)
+        })
     }
 
     fn mutating_tool(&self, path: &str, name: &str) -> Checked<&Tool> {
         let tool = self.tool(path, name)?;
         if tool.read.is_some() {
-            return Err(Problem::new(
-                path,
-                format!("`{name}` only reads"),
-                "name a tool that changes something",
-            ));
+            let remedy = "name a tool that changes something";
+            return refuse(path, format!("`{name}` only reads"), remedy);
         }
         Ok(tool)
     }
 
     fn check_plan(&self) -> Checked {
         if !(1..=MAX_PLAN).contains(&self.plan.len()) {
-            return Err(Problem::new(
-                "plan",
-                format!("a plan has 1 to {MAX_PLAN} calls"),
-                "list the calls that do the task",
-            ));
+            let message = format!("a plan has 1 to {MAX_PLAN} calls");
+            return refuse("plan", message, "list the calls that do the task");
         }
         if let Some(index) = self.plan.iter().position(|entry| entry.len() != 1) {
-            return Err(Problem::new(
-                format!("plan/{index}"),
-                "a plan entry is one call",
-                "write it as `- tool: {argument: value}`",
-            ));
+            let remedy = "write it as `- tool: {argument: value}`";
+            return refuse(format!("plan/{index}"), "a plan entry is one call", remedy);
         }
         for (index, call) in self.planned_calls(&self.draw_params(0)).into_iter().enumerate() {
             let path = format!("plan/{index}");
@@ -78,35 +65,28 @@ impl Workflow {
     }
 
     fn check_faults(&self) -> Checked {
-        let check_aim = |path: &str, name: &String| {
+        let check_target = |path: &str, name: &String| {
             self.mutating_tool(path, name)?;
             if !self.plan.iter().any(|entry| entry.contains_key(name)) {
-                return Err(Problem::new(
-                    path,
-                    format!("the plan never calls `{name}`, so the fault would not fire"),
-                    "aim at a tool in `plan`",
-                ));
+                let message = format!("the plan never calls `{name}`, so the fault would not fire");
+                return refuse(path, message, "aim at a tool in `plan`");
             }
             Ok(())
         };
-        check_aim("faults/at", &self.faults.at)?;
+        check_target("faults/at", &self.faults.at)?;
         if let Some(custom) = &self.faults.during_mutation {
             if let Some(at) = &custom.at {
-                check_aim("faults/during-mutation/at", at)?;
+                check_target("faults/during-mutation/at", at)?;
             }
             if !custom.leaves.is_empty() && self.repo.is_empty() {
-                return Err(Problem::new(
-                    "faults/during-mutation/leaves",
-                    "lock files need a repository",
-                    "add `repo:`, or remove `leaves`",
-                ));
+                let message = "lock files need a repository";
+                let remedy = "add `repo:`, or remove `leaves`";
+                return refuse("faults/during-mutation/leaves", message, remedy);
             }
             if self.target(Boundary::DuringMutation).is_none() {
-                return Err(Problem::new(
-                    "faults/during-mutation",
-                    "this fault does not fall between two steps",
-                    "aim at a tool with several steps, and keep `after` from 1 to one less than their number",
-                ));
+                let message = "this fault does not fall between two steps";
+                let remedy = "aim at a tool with several steps, and keep `after` from 1 to one less than their number";
+                return refuse("faults/during-mutation", message, remedy);
             }
         }
         if let Some(compensation) = &self.faults.during_compensation {
@@ -115,11 +95,9 @@ impl Workflow {
             self.mutating_tool(&format!("{path}/at"), &compensation.at)?;
             let name = &compensation.expect;
             if !self.expect.contains_key(name) {
-                return Err(Problem::new(
-                    format!("{path}/expect"),
-                    format!("`expect` has no outcome `{name}`"),
-                    suggest(name, self.expect.keys()),
-                ));
+                let message = format!("`expect` has no outcome `{name}`");
+                let remedy = suggest(name, self.expect.keys());
+                return refuse(format!("{path}/expect"), message, remedy);
             }
         }
         Ok(())
@@ -127,19 +105,15 @@ impl Workflow {
 
     fn check_expectations(&self) -> Checked {
         if self.expect.get(DONE).is_none_or(|done| done.effects.is_empty()) {
-            return Err(Problem::new(
-                "expect",
-                "`expect.done` must list at least one effect",
-                "add `done: {effects: [...], state: {...}}`",
-            ));
+            let message = "`expect.done` must list at least one effect";
+            return refuse("expect", message, "add `done: {effects: [...], state: {...}}`");
         }
         for (outcome, expectation) in &self.expect {
             if outcome != DONE && outcome != self.outcome_name(true) {
-                return Err(Problem::new(
-                    format!("expect/{outcome}"),
-                    format!("nothing uses the outcome `{outcome}`, so no trial could pass by it"),
-                    "remove it: a trial is held to `done`, or to the one that `faults.during-compensation.expect` names",
-                ));
+                let message =
+                    format!("nothing uses the outcome `{outcome}`, so no trial could pass by it");
+                let remedy = "remove it: a trial is held to `done`, or to the one that `faults.during-compensation.expect` names";
+                return refuse(format!("expect/{outcome}"), message, remedy);
             }
             for (index, effect) in expectation.effects.iter().enumerate() {
                 self.check_variables(&format!("expect/{outcome}/effects/{index}"), effect, None)?;
@@ -147,18 +121,12 @@ impl Workflow {
             for (name, value) in &expectation.state {
                 let path = format!("expect/{outcome}/state/{name}");
                 if self.outside_world().is_none() && !self.observe.contains_key(name) {
-                    return Err(Problem::new(
-                        path,
-                        format!("`{name}` is not in `observe`"),
-                        suggest(name, self.observe.keys()),
-                    ));
+                    let message = format!("`{name}` is not in `observe`");
+                    return refuse(path, message, suggest(name, self.observe.keys()));
                 }
                 if !is_scalar(value) {
-                    return Err(Problem::new(
-                        path,
-                        format!("`{name}` is not a plain value"),
-                        "give a number, string, boolean or null",
-                    ));
+                    let message = format!("`{name}` is not a plain value");
+                    return refuse(path, message, "give a number, string, boolean or null");
                 }
                 if let Value::String(text) = value {
                     self.check_variables(&path, text, None)?;
@@ -170,24 +138,16 @@ impl Workflow {
 
     fn check_variables(&self, path: &str, text: &str, tool: Option<&Tool>) -> Checked {
         let known = || self.params.keys().chain(tool.into_iter().flat_map(|tool| tool.args.keys()));
-        match variables(text).find(|name| !known().any(|known| known == name)) {
-            Some(name) => Err(Problem::new(
-                path,
-                format!("`${name}` has no value here"),
-                suggest(name, known()),
-            )),
-            None => Ok(()),
+        if let Some(name) = variables(text).find(|name| !known().any(|known| known == name)) {
+            return refuse(path, format!("`${name}` has no value here"), suggest(name, known()));
         }
+        Ok(())
     }
 }
 
 fn check_variable_name(path: &str, name: &str) -> Checked {
     if name.starts_with(|c: char| c.is_ascii_digit()) {
-        return Err(Problem::new(
-            path,
-            format!("`{name}` starts with a digit"),
-            "start it with a letter",
-        ));
+        return refuse(path, format!("`{name}` starts with a digit"), "start it with a letter");
     }
     check_name(path, name, &[])
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::check_variable_name;
-use crate::check::{Checked, check_name};
+use crate::check::{Checked, check_name, refuse};
 use crate::workflow::{Action, Step, Tool};
 use crate::{Problem, Workflow};
 
@@ -14,11 +14,7 @@ const MAX_STEPS: usize = 64;
 impl Workflow {
     pub(super) fn check_tools(&self) -> Checked {
         if self.tools.len() > MAX_TOOLS {
-            return Err(Problem::new(
-                "tools",
-                format!("more than {MAX_TOOLS} tools"),
-                "split the workflow",
-            ));
+            return refuse("tools", format!("more than {MAX_TOOLS} tools"), "split the workflow");
         }
         self.check_repo()?;
         for (name, tool) in &self.tools {
@@ -37,11 +33,8 @@ impl Workflow {
             if matches!(check_one_action(&path, step)?, Action::Sql(_) | Action::Call(_))
                 || step.effect.is_some()
             {
-                return Err(Problem::new(
-                    path,
-                    "this step does not build a repository",
-                    "use `git`, `write` or `append`, with no `effect`",
-                ));
+                let remedy = "use `git`, `write` or `append`, with no `effect`";
+                return refuse(path, "this step does not build a repository", remedy);
             }
         }
         Ok(())
@@ -56,36 +49,25 @@ impl Workflow {
         let bodies =
             [tool.read.is_some(), tool.sql.is_some(), tool.git.is_some(), !tool.steps.is_empty()];
         if bodies.iter().filter(|given| **given).count() != 1 {
-            return Err(Problem::new(
-                path,
-                format!("`{name}` needs exactly one body"),
-                "give it one of `read`, `sql`, `git` or `steps`",
-            ));
+            let remedy = "give it one of `read`, `sql`, `git` or `steps`";
+            return refuse(path, format!("`{name}` needs exactly one body"), remedy);
         }
         if tool.effect.is_some() && tool.sql.is_none() && tool.git.is_none() {
-            return Err(Problem::new(
-                format!("{path}/effect"),
-                "this `effect` belongs to no step",
-                "move it beside the `sql` or `git` that causes it",
-            ));
+            let remedy = "move it beside the `sql` or `git` that causes it";
+            return refuse(format!("{path}/effect"), "this `effect` belongs to no step", remedy);
         }
         if tool.read.is_some()
             && (tool.key.is_some() || tool.verify.is_some() || tool.undo.is_some())
         {
-            return Err(Problem::new(
-                path,
-                format!("`{name}` only reads"),
-                "remove its `key`, `verify` and `undo`",
-            ));
+            let remedy = "remove its `key`, `verify` and `undo`";
+            return refuse(path, format!("`{name}` only reads"), remedy);
         }
         if let Some(key) = &tool.key {
             check_name(&format!("{path}/key"), key, &['-'])?;
             if tool.args.contains_key(key) {
-                return Err(Problem::new(
-                    format!("{path}/key"),
-                    format!("`{key}` is also a required argument"),
-                    "remove it from `args`: a key is an optional argument of its own",
-                ));
+                let message = format!("`{key}` is also a required argument");
+                let remedy = "remove it from `args`: a key is an optional argument of its own";
+                return refuse(format!("{path}/key"), message, remedy);
             }
         }
         for (index, step) in tool.steps.iter().enumerate() {
@@ -101,11 +83,8 @@ impl Workflow {
         match action {
             Action::Sql(_) => {}
             Action::Call(_) if effect.is_some() => {
-                return Err(Problem::new(
-                    path,
-                    "a `call` has no effect of its own",
-                    "declare the effect in the tool that it calls",
-                ));
+                let remedy = "declare the effect in the tool that it calls";
+                return refuse(path, "a `call` has no effect of its own", remedy);
             }
             Action::Call(callee) => {
                 check_args_pass(path, tool, callee, self.mutating_tool(path, callee)?)?
@@ -113,17 +92,14 @@ impl Workflow {
             Action::Git(_) | Action::Write(_) | Action::Append(_) | Action::Unlock(_)
                 if self.repo.is_empty() =>
             {
-                return Err(Problem::new(
-                    path,
-                    "this step needs a repository",
-                    "add `repo:` with the steps that build one",
-                ));
+                let remedy = "add `repo:` with the steps that build one";
+                return refuse(path, "this step needs a repository", remedy);
             }
             Action::Git(_) | Action::Write(_) | Action::Append(_) | Action::Unlock(_) => {}
         }
         match effect {
             Some(effect) if effect.trim().is_empty() => {
-                Err(Problem::new(path, "the effect is empty", "name it, like `refund/$order`"))
+                refuse(path, "the effect is empty", "name it, like `refund/$order`")
             }
             Some(effect) => self.check_variables(path, effect, Some(tool)),
             None => Ok(()),
@@ -145,11 +121,8 @@ impl Workflow {
         let path = format!("{path}/verify/call");
         let read = self.tool(&path, &verify.call)?;
         if read.read.is_none() {
-            return Err(Problem::new(
-                path,
-                format!("`{}` is not a read", verify.call),
-                "name a tool that has `read`",
-            ));
+            let message = format!("`{}` is not a read", verify.call);
+            return refuse(path, message, "name a tool that has `read`");
         }
         check_args_pass(&path, tool, &verify.call, read)
     }
@@ -164,28 +137,21 @@ impl Workflow {
         match sizes.get(name) {
             Some(Some(size)) => return Ok(*size),
             Some(None) => {
-                return Err(Problem::new(
-                    path,
-                    format!("`{name}` ends up calling itself"),
-                    "break the cycle of `call` steps",
-                ));
+                let message = format!("`{name}` ends up calling itself");
+                return refuse(path, message, "break the cycle of `call` steps");
             }
             None => sizes.insert(name, None),
         };
         let mut size = 0;
         for (action, _) in self.tools[name].actions() {
-            size += if let Action::Call(callee) = action {
-                self.count_steps(callee, sizes)?
-            } else {
-                1
+            size += match action {
+                Action::Call(callee) => self.count_steps(callee, sizes)?,
+                _ => 1,
             };
         }
         if size > MAX_STEPS {
-            return Err(Problem::new(
-                path,
-                format!("`{name}` has more than {MAX_STEPS} steps"),
-                "split the tool",
-            ));
+            let message = format!("`{name}` has more than {MAX_STEPS} steps");
+            return refuse(path, message, "split the tool");
         }
         sizes.insert(name, Some(size));
         Ok(size)
@@ -193,22 +159,15 @@ impl Workflow {
 }
 
 fn check_one_action<'a>(path: &str, step: &'a Step) -> Checked<Action<'a>> {
-    step.action().ok_or_else(|| {
-        Problem::new(
-            path,
-            "a step needs exactly one action",
-            "give it one of `sql`, `git`, `write`, `append`, `unlock` or `call`",
-        )
-    })
+    let remedy = "give it one of `sql`, `git`, `write`, `append`, `unlock` or `call`";
+    step.action().ok_or_else(|| Problem::new(path, "a step needs exactly one action", remedy))
 }
 
 fn check_args_pass(path: &str, caller: &Tool, name: &str, callee: &Tool) -> Checked {
-    match callee.args.iter().find(|(arg, kind)| caller.args.get(*arg) != Some(kind)) {
-        Some((arg, kind)) => Err(Problem::new(
-            path,
-            format!("`{name}` needs `{arg}: {kind}`, which this tool does not have"),
-            "arguments pass by name: give both tools the same one",
-        )),
-        None => Ok(()),
+    let mut args = callee.args.iter();
+    if let Some((arg, kind)) = args.find(|(arg, kind)| caller.args.get(*arg) != Some(kind)) {
+        let message = format!("`{name}` needs `{arg}: {kind}`, which this tool does not have");
+        return refuse(path, message, "arguments pass by name: give both tools the same one");
     }
+    Ok(())
 }

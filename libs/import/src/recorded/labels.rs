@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::{Read, root_cause};
-use crate::recorded::files::{self, Input};
+use super::files::{self, Input};
+use super::trajectory::{Read, root_cause};
 use crate::value::{items, plain, whole};
 use crate::{Error, Warnings};
 
@@ -12,7 +12,7 @@ const SHAPE: &str =
     "give AgentRx's labels: an array of objects with `trajectory_id`, `failures` and `root_cause`";
 
 #[derive(Default)]
-pub(in crate::recorded) struct Labels {
+pub(super) struct Labels {
     /// By canonical path.
     files: BTreeMap<PathBuf, LabelFile>,
 }

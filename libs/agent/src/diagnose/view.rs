@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::fit::{fit, legible};
 
-pub(super) struct Dossier<'a> {
+pub(super) struct View<'a> {
     trajectory: &'a Trajectory,
     pub steps: &'a [Step],
     pub evidence: Evidence<'a>,
@@ -16,7 +16,7 @@ pub(super) struct Dossier<'a> {
     roles: BTreeMap<String, &'a str>,
 }
 
-impl<'a> Dossier<'a> {
+impl<'a> View<'a> {
     pub fn new(trajectory: &'a Trajectory) -> Self {
         let spellings = trajectory.steps.iter().rev().map(|step| step.role.as_str());
         Self {
@@ -67,10 +67,8 @@ impl<'a> Dossier<'a> {
 
     /// The whole trajectory, or as much of its start and end as can be shown.
     pub fn whole(&self, room: usize) -> Value {
-        self.record(
-            room,
-            |room| json!({"steps": self.show(from_both_ends(0..self.steps.len()), room)}),
-        )
+        let wanted = from_both_ends(0..self.steps.len());
+        self.record(room, |room| json!({"steps": self.show(wanted, room)}))
     }
 
     fn heading(&self, room: usize) -> Value {
@@ -79,14 +77,12 @@ impl<'a> Dossier<'a> {
         let goal = steps.first().filter(|_| goal.is_empty()).map_or(goal, |step| &step.content);
         let outcome = if outcome.is_empty() { "The task failed." } else { outcome };
         let roles = legible(self.roles.values().map(|name| json!(name)), room / 10);
-        fit(
-            json!({"goal": goal, "outcome": outcome, "roles": roles, "last_step": steps.len() - 1}),
-            room / 3,
-        )
+        let last = steps.len() - 1;
+        fit(json!({"goal": goal, "outcome": outcome, "roles": roles, "last_step": last}), room / 3)
     }
 }
 
-/// As [`Dossier::show`], for steps that are JSON already.
+/// As [`View::show`], for steps that are JSON already.
 pub(super) fn listed(steps: impl IntoIterator<Item = Value>, room: usize) -> Value {
     let mut steps = legible(steps, room);
     steps.sort_by_key(|step| step["step"].as_u64());

@@ -10,7 +10,7 @@ pub struct Seed {
     pub split: Split,
 }
 
-pub(super) struct Lots {
+pub(super) struct Rng {
     stream: Id,
     drawn: u64,
 }
@@ -21,8 +21,8 @@ impl Seed {
     }
 }
 
-impl Lots {
-    /// The lots of a stream's scenario of this number.
+impl Rng {
+    /// The generator for a stream's scenario of this number.
     pub fn new(stream: Id, number: u64) -> Self {
         Self { stream: Id::of([stream.as_ref(), &number.to_le_bytes()]), drawn: 0 }
     }
@@ -30,8 +30,8 @@ impl Lots {
     /// Both ends are included.
     pub fn between(&mut self, [low, high]: [i64; 2]) -> i64 {
         self.drawn += 1;
-        let lot = Id::of([self.stream.as_ref(), &self.drawn.to_le_bytes()]).to_seed();
-        low + (lot % (high - low + 1) as u64) as i64
+        let random = Id::of([self.stream.as_ref(), &self.drawn.to_le_bytes()]).to_seed();
+        low + (random % (high - low + 1) as u64) as i64
     }
 
     pub fn one_of<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {

@@ -1,30 +1,27 @@
-//! SubjectLabel&When, LongRCA, AgentRx and OpenAI chat records. Each message is one step, so a label's number stays true.
+//! Who&When, LongRCA, AgentRx and OpenAI chat records. Each message is one step, so a label's number stays true.
 
-mod labels;
-
-use crate::recorded::message::is_message;
 use std::collections::HashMap;
 
 use aftermath_diagnose::role::Speaker;
+use aftermath_diagnose::said;
 use aftermath_proto::{Step, StepKind};
 use aftermath_spec::recorded::RootCause;
-pub(super) use labels::Labels;
 use serde_json::Value;
 
 use super::files::{Document, Input};
-use super::message::{Answer, Author, Message};
+use super::message::{Answer, Author, Message, is_message};
+use super::record::Record;
 use super::steps;
-use crate::recorded::record::Record;
 use crate::value::{field, plain, whole};
 use crate::{Error, Place, Warnings};
 
-/// In SubjectLabel&When and LongRCA, the speaker of every tool's result.
+/// In Who&When and LongRCA, the speaker of every tool's result.
 const TERMINAL: &str = "computer_terminal";
 
 /// A record, with what tau-bench names it by.
 pub(super) struct Read {
     pub record: Record,
-    task: Option<String>,
+    pub task: Option<String>,
     trial: Option<String>,
 }
 
@@ -98,7 +95,7 @@ fn passed(verdict: &str) -> Option<bool> {
 }
 
 /// `step` counts from 0.
-fn root_cause(step: Option<u64>, role: String, record: &Record) -> Option<RootCause> {
+pub(super) fn root_cause(step: Option<u64>, role: String, record: &Record) -> Option<RootCause> {
     let step = step.filter(|step| *step < record.steps.len() as u64)?;
     Some(RootCause { step: step as u32, role })
 }
@@ -110,10 +107,8 @@ fn convert(messages: &[Value], is_history: bool, place: &Place) -> Result<Record
     let mut tools: HashMap<String, String> = HashMap::new();
     for (number, value) in messages.iter().enumerate() {
         if !["role", "name", "type"].iter().any(|name| value[name].is_string()) {
-            return Err(place.error(
-                format!("message {number}, counting from 0, has no `role`"),
-                "give each message a `role` and a `content`",
-            ));
+            let message = format!("message {number}, counting from 0, has no `role`");
+            return Err(place.error(message, "give each message a `role` and a `content`"));
         }
         // LangChain calls the role `type`, and may keep the rest under `data`.
         let role = value["type"].as_str().filter(|kind| Author::of(kind) != Author::Agent);
@@ -138,8 +133,8 @@ fn convert(messages: &[Value], is_history: bool, place: &Place) -> Result<Record
                 let (tool, text) = (speaker.role.into(), message.text.clone());
                 steps::answered(&Answer { tool, text, ..Answer::default() })
             }
-            (_, Author::System) => steps::said(speaker.role, StepKind::System, &message.text),
-            (_, Author::User) => steps::said(speaker.role, StepKind::User, &message.text),
+            (_, Author::System) => said(speaker.role, StepKind::System, &message.text),
+            (_, Author::User) => said(speaker.role, StepKind::User, &message.text),
             _ => {
                 record.counts.model_calls += 1;
                 steps::turn(speaker.role, &message.text, &message.calls)
