@@ -48,7 +48,7 @@ pub enum Kind {
         #[command(flatten)]
         paths: Folders,
     },
-    /// SubjectLabel&When, LongRCA, AgentRx, and OpenAI chat messages as in tau-bench
+    /// Who&When, LongRCA, AgentRx, and OpenAI chat messages as in tau-bench
     Trajectory {
         #[command(flatten)]
         paths: Folders,
