@@ -19,7 +19,6 @@ mod shared;
 #[cfg(test)]
 mod simulation;
 
-use std::pin::Pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -82,17 +81,7 @@ impl Coordinator {
     }
 
     /// Serves until no work is left that can be done, or until `stop`. Workers keep what they hold through a stop.
-    ///
-    /// The box has it compiled here, and not in a caller that is not optimised.
-    pub fn serve(
-        self,
-        listener: Listener,
-        stop: CancellationToken,
-    ) -> Pin<Box<dyn Future<Output = Result<StatusResponse, Error>> + Send>> {
-        Box::pin(self.coordinate(listener, stop))
-    }
-
-    async fn coordinate(
+    pub async fn serve(
         self,
         listener: Listener,
         stop: CancellationToken,

@@ -22,7 +22,6 @@ use std::time::Duration;
 use aftermath_rpc::Credentials;
 use aftermath_telemetry::ServiceSpans;
 pub use environment::{Environment, collector};
-use futures::future::BoxFuture;
 use link::Link;
 pub use permits::declarations;
 pub use programs::{Unstartable, check_programs};
@@ -85,12 +84,8 @@ pub enum Error {
 
 /// Works until the sweep is over or `stop`, after which it uploads what is finished and gives back its leases.
 ///
-/// It needs Tokio's multi-threaded runtime. The box has it compiled here, and not in a caller that is not optimised.
-pub fn run(options: Options, stop: CancellationToken) -> BoxFuture<'static, Result<Ending, Error>> {
-    Box::pin(work(options, stop))
-}
-
-async fn work(options: Options, stop: CancellationToken) -> Result<Ending, Error> {
+/// It needs Tokio's multi-threaded runtime.
+pub async fn run(options: Options, stop: CancellationToken) -> Result<Ending, Error> {
     let link = Link::new(&options)?;
     let mut restarted = true;
     loop {
