@@ -1,8 +1,8 @@
 //! The files that users write: Sweeps, cases and the inputs of `generate`.
 
 use aftermath_spec::{Case, Split};
+use aftermath_suite::Source;
 use aftermath_suite::generate::{Generator, Seed};
-use aftermath_suite::{Plan, Source};
 
 use crate::CATALOGUE;
 

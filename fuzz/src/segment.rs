@@ -1,7 +1,7 @@
 //! The segment reader, and the scorer on whatever it lets through.
 
 use aftermath_archive::segment::Encoded;
-use aftermath_eval::{Dimension, Level, Rules, Tally, SubjectLabel, score};
+use aftermath_eval::{Dimension, Level, Rules, SubjectLabel, Tally, score};
 use aftermath_spec::Case;
 
 use crate::CATALOGUE;
