@@ -230,7 +230,7 @@ impl World {
         self.process(worker).uploading = Some((call, batch));
     }
 
-    /// A journal keeps what was dropped until it is removed, so a restarted worker may claim that too.
+    /// Their records stay until their journal is removed.
     fn drop_groups(&mut self, worker: usize, ids: &[Id]) {
         let is_dropped = |group: Option<Id>| group.is_some_and(|id| ids.contains(&id));
         self.withdraw(worker, |group, _| is_dropped(group));
@@ -238,6 +238,10 @@ impl World {
         if self.rng.bool() {
             self.workers[worker].disk.journal.retain(|(group, _)| !is_dropped(*group));
         }
+        self.workers[worker]
+            .disk
+            .journal
+            .extend(ids.iter().map(|id| (None, Kind::Released(id.to_vec()))));
     }
 
     /// An orderly end, which is no death.

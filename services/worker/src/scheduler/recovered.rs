@@ -85,7 +85,11 @@ impl Recovered {
                     evidence.events().push(recorded);
                 }
             }
-            Some(Kind::Released(id)) => _ = self.evidence(&id).inspect(|old| old.events().clear()),
+            Some(Kind::Released(id)) => match self.evidence(&id) {
+                Some(old) => old.events().clear(),
+                // A claim to it could take it from the worker that now has its answers.
+                None => _ = self.groups.remove(&Id::from_field(&id)),
+            },
             Some(Kind::Parked(_)) => {
                 self.groups.values_mut().for_each(|work| work.exposure.waiting = true);
             }

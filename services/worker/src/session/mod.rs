@@ -186,7 +186,7 @@ impl<'a> Session<'a> {
     /// Ends groups that are no longer held, and removes the journals that only they used.
     fn drop_groups(&mut self, ids: &[Id]) {
         for (id, held) in ids.iter().filter_map(|id| self.held.remove_entry(id)) {
-            held.release_evidence(id);
+            drop(held.journal.append(Kind::Released(id.to_vec())));
             held.task.inspect(AbortHandle::abort);
         }
         self.journals
