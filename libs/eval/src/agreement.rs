@@ -1,5 +1,6 @@
 //! How well one source of labels agrees with another, which is taken as the reference.
 
+use crate::{Criterion, Doubt};
 use std::collections::BTreeMap;
 
 use crate::tracks::reporting::LABELS;
@@ -22,7 +23,7 @@ impl Agreement {
     pub fn add(&mut self, labelled: &Scored, reference: &Scored) {
         for (index, name) in LABELS.into_iter().enumerate() {
             let (Some(model), Some(ours), Some(theirs)) =
-                (labelled.level(Dimension::Model), labelled.holds(name), reference.holds(name))
+                (labelled.level(Dimension::Model), label(labelled, name), label(reference, name))
             else {
                 continue;
             };
@@ -84,6 +85,12 @@ impl Confusion {
             .map(|count| count as f64);
         ratio(2.0 * (a * d - b * c), (a + b) * (b + d) + (a + c) * (c + d))
     }
+}
+
+/// A reply that the rules cannot read counts as not found, so that they cannot gain by leaving hard ones out.
+fn label(trial: &Scored, name: Criterion) -> Option<bool> {
+    let truth = trial.truth(name)?;
+    truth.decided().or((truth.doubt() == Some(Doubt::Reply)).then_some(false))
 }
 
 fn ratio(above: f64, below: f64) -> Option<f64> {

@@ -70,6 +70,15 @@ impl World {
         match (fault, node) {
             (Fault::WorkerKilled, _) => self.kill_worker(worker, 0..500),
             (Fault::WorkerKilledForLong, _) => self.kill_worker(worker, 500..6_000),
+            // A worker that is stopped uploads what is finished before it leaves.
+            (Fault::WorkerStopped, _)
+                if self.workers[worker]
+                    .process
+                    .as_ref()
+                    .is_some_and(|own| own.scheduler.has_uploads()) =>
+            {
+                self.close(worker)
+            }
             (Fault::WorkerStopped, _) => {
                 self.leave(worker);
                 self.after(0..3_000, Event::Boot(worker));
