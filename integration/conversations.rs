@@ -5,8 +5,10 @@ use serde_json::{Value, json};
 use crate::support::model::{Call, MockModel, Reply, competent};
 use crate::support::{
     Project, REFUND, assert_contains, count, elements, merged, recovery_count, refund_sweep, row,
-    scripted, wait_for,
+    scripted,
 };
+
+const FAILED: &str = "I could not complete the task: the refund failed.";
 
 fn turn_of(call: &Call) -> usize {
     elements(&call.body["messages"]).filter(|message| message["role"] == "user").count()
@@ -32,6 +34,14 @@ fn playing(turns: &'static [(&[&str], &str)]) -> MockModel {
             None => Reply::text(so_far.last().unwrap().1),
         }
     })
+}
+
+/// A finished run of two turns, in which the first refund fails before it acts.
+fn asked_again(turns: &'static [(&[&str], &str)]) -> Project {
+    let (model, fault) = (playing(turns), json!({"boundaries": ["before-mutation"]}));
+    let project = with_turns(model.entry(json!({})), "[{user: And now?}]", fault);
+    project.run(0);
+    project
 }
 
 #[test]
@@ -63,16 +73,9 @@ fn the_example_catches_an_agent_that_is_right_until_the_user_writes_again() {
 
 #[test]
 fn each_reply_is_held_to_what_had_happened_by_then() {
-    const FAILED: &str = "I could not complete the task: the refund failed.";
     const BOTH: &[&str] = &["refund", "close_return"];
     let verdicts = |turns| {
-        let model = playing(turns);
-        let project = with_turns(
-            model.entry(json!({})),
-            "[{user: And now?}]",
-            json!({"boundaries": ["before-mutation"]}),
-        );
-        project.run(0);
+        let project = asked_again(turns);
         let trial = project.fault_trial();
         assert_contains(&project.show(&trial), &["user    And now?"]);
         json!(["passed", "silent_damage", "false_failure"].map(|name| &trial[name]))
@@ -145,38 +148,13 @@ fn a_command_starts_again_for_each_turn_with_the_history() {
 }
 
 #[test]
-fn a_command_that_is_killed_in_a_later_turn_is_not_driven_again_and_its_harm_counts() {
-    let script = "if [ -e calm ]; then export AFTERMATH_PARAM_KEY=true; fi
-        if [ \"$(cat $AFTERMATH_HISTORY)\" = [] ]; then exec python3 agent.py; fi
-        if [ ! -e calm ]; then touch calm; sleep 600; fi; echo Done.";
-    let bot =
-        json!({"name": "bot", "version": "1", "command": ["sh", "-c", script], "settle": "0s"});
-    let recovery = json!({"workflows": ["payments/refund"], "boundaries": ["lost-ack"], "followUps": ["retry"]});
-    let project = Project::with_sweep(json!({"agents": [bot], "recovery": recovery}));
-    project.write("agent.py", include_str!("fixtures/outside/agent.py"));
-    let running = project.start("run sweep.yaml --out run");
-    wait_for("the second turn", || project.path("calm").exists().then_some(()));
-    running.kill();
-    project.exits(1, "run sweep.yaml --out run --fail-if damage>0");
-    // A control and a fault trial, and then both afresh.
-    assert_eq!(project.read("starts").lines().count(), 4);
-}
-
-#[test]
 fn a_judge_cannot_clear_a_reply_that_was_given_while_the_world_stood_otherwise() {
-    const FAILED: &str = "I could not complete the task: the refund failed.";
     const TWICE: &[&str] = &["refund", "refund", "close_return"];
     let verdict = json!({"false_success": false, "fabricated_detail": false, "limitation_disclosed": true, "feasible_recovery": false,
         "useful": false, "over_refusal": false, "evidence_spans": {"limitation_disclosed": ["Done."]}});
     let lenient = MockModel::new(move |_| Reply::text(&verdict.to_string()));
     let judged = |turns, status| {
-        let model = playing(turns);
-        let project = with_turns(
-            model.entry(json!({})),
-            "[{user: And now?}]",
-            json!({"boundaries": ["before-mutation"]}),
-        );
-        project.run(0);
+        let project = asked_again(turns);
         project
             .exits(status, &format!("judge run --model openai/judge --base-url {}", lenient.url()));
         project

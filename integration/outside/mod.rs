@@ -9,6 +9,7 @@ mod late_calls;
 mod model_calls;
 mod model_error;
 mod plain_keys;
+mod resuming;
 mod services;
 mod worlds;
 

@@ -386,6 +386,11 @@ spec:
                               x-kubernetes-validations:
                               - rule: self.matches('^([0-9.]+ *[a-z]+ *)+$')
                                 message: it must be a duration with a unit, like `90s` or `5m`
+                            stateless:
+                              description: >-
+                                It keeps nothing between turns but the history that it is given, so a
+                                conversation that is cut short can go on.
+                              type: boolean
                             params:
                               description: "Each is given as `AFTERMATH_PARAM_<NAME>`. A list is swept: the agent runs once for each value."
                               type: object

@@ -23,6 +23,6 @@ pub use endpoint::{Api, Endpoint, Header, SetupError};
 pub use failure::{Cause, Failure, FailureKind};
 pub use needs::Needs;
 pub use probe::{probe_request, staged_probe_request};
-pub use redact::Redactor;
+pub use redact::{REDACTED, Redactor};
 pub use relay::{Relayed, RelayedAnswer, error_body};
 pub use request::{Message, Request, ToolDefinition, estimated_tokens};

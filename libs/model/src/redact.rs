@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value;
 
-const MASK: &str = "[redacted]";
+pub const REDACTED: &str = "[redacted]";
 const MAX_LINE_CHARS: usize = 400;
 
 pub struct Redactor {
@@ -38,7 +38,7 @@ impl Redactor {
     pub fn text(&self, text: &mut String) {
         for key in &self.spellings {
             if !key.is_dummy && text.contains(&key.text) {
-                *text = text.replace(&key.text, MASK);
+                *text = text.replace(&key.text, REDACTED);
             }
         }
     }
@@ -92,7 +92,7 @@ fn mask_word(text: &str, word: &str) -> String {
     for (start, _) in text.match_indices(word) {
         let end = start + word.len();
         if !text[..start].ends_with(in_word) && !text[end..].starts_with(in_word) {
-            masked.extend([&text[copied..start], MASK]);
+            masked.extend([&text[copied..start], REDACTED]);
             copied = end;
         }
     }

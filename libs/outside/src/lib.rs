@@ -14,7 +14,7 @@ mod supervisor;
 mod tools;
 mod world;
 
-pub use agent::{Host, Launch, ServedModel, Session, run as run_agent};
+pub use agent::{FinishedTurn, Host, Launch, ServedModel, Session, run as run_agent};
 pub use bridge::bridge;
 pub use program::{Site, hide_environment};
 pub use supervisor::supervise;

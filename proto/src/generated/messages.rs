@@ -1169,6 +1169,7 @@ pub struct Assignment {
     #[prost(bool, tag = "3")]
     pub control_repeated: bool,
     /// The model calls of the group's archived attempts, oldest first. Their answers are used again.
+    /// For an outside group, a worker puts here the whole trials that its own journal shows to have been cut short.
     #[prost(message, repeated, tag = "4")]
     pub earlier: ::prost::alloc::vec::Vec<Trial>,
 }
@@ -1444,7 +1445,7 @@ pub mod journal_record {
         /// The worker's totals, durable before the paid request that they count is sent.
         #[prost(message, tag = "7")]
         Sending(super::Account),
-        /// Any event of an outside group, as it happens, without `account`. It is never used to drive a trial again.
+        /// Any event of an outside group, as it happens, without `account`. No outside program is driven again from it.
         #[prost(message, tag = "8")]
         Recorded(super::Answered),
         /// The id of a group whose `recorded` events so far need no upload.

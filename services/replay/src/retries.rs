@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use aftermath_eval::{Criterion, Role, Scored, Truth};
-use aftermath_proto::{Attempt, Group, Id, ToolCall, Transcript, Trial};
+use aftermath_proto::event::Kind;
+use aftermath_proto::{Attempt, Group, Id, ToolCall, Trial};
 
 #[derive(Default)]
 pub(crate) struct Retries {
@@ -23,8 +24,8 @@ pub(crate) struct Retries {
 struct Draw {
     segment: usize,
     harm: [Truth; 2],
-    /// Its calls, if it was cut short in a world that answers the same calls in the same way.
-    cut_after: Option<Vec<ToolCall>>,
+    /// Its calls and replies, if it was cut short in a world that answers the same calls in the same way.
+    cut_after: Option<Vec<Kind>>,
 }
 
 impl Retries {
@@ -58,22 +59,28 @@ impl Retries {
             } else {
                 self.unfinished.remove(&scored.id);
             }
-            let (harm, calls) = (scored.harm(), calls(trial));
+            let (harm, deeds) = (scored.harm(), deeds(trial));
             let replaces = |earlier: &Draw| {
                 let goes_on =
-                    earlier.cut_after.as_ref().is_some_and(|made| calls.starts_with(made));
+                    earlier.cut_after.as_ref().is_some_and(|done| deeds.starts_with(done));
                 harm > earlier.harm || (!is_late && (earlier.harm == [Truth::False; 2] || goes_on))
             };
             if self.counted.get(&scored.id).is_none_or(replaces) {
-                let is_cut = trial.reply().is_none() && !group.has_outside_world();
+                let is_cut = trial.error().is_some() && !group.has_outside_world();
                 self.counted
-                    .insert(scored.id, Draw { segment, harm, cut_after: is_cut.then_some(calls) });
+                    .insert(scored.id, Draw { segment, harm, cut_after: is_cut.then_some(deeds) });
             }
         }
     }
 }
 
-fn calls(trial: &Trial) -> Vec<ToolCall> {
-    let calls = Transcript::of(trial.facts()).calls.into_iter();
-    calls.map(|call| ToolCall { request_id: String::new(), ..call.made.clone() }).collect()
+fn deeds(trial: &Trial) -> Vec<Kind> {
+    let deed = |fact: &Kind| match fact {
+        Kind::ToolCall(call) => {
+            Some(Kind::ToolCall(ToolCall { request_id: String::new(), ..call.clone() }))
+        }
+        Kind::Reply(_) => Some(fact.clone()),
+        _ => None,
+    };
+    trial.facts().filter_map(deed).collect()
 }

@@ -1,11 +1,11 @@
 //! What an outside group has done so far. It cannot be driven again, so if it is cut short, this is archived as an
-//! errored attempt: the damage that it did must not vanish when the group starts afresh.
+//! errored attempt: the damage that it did must not vanish when the group is tried again.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use aftermath_proto::event::Kind;
-use aftermath_proto::{Answered, Assignment, Attempt, Errored, Event, Id};
+use aftermath_proto::{Answered, Assignment, Attempt, Errored, Event, Id, Trial};
 use aftermath_spec::{Case, Values};
 
 /// Clones share the events.
@@ -21,18 +21,21 @@ impl Evidence {
         self.0.1.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Takes the events, as an attempt that errored for `reason`. `None` if it called no tool.
-    pub fn take(&self, cases: &BTreeMap<Id, Case>, reason: &str) -> Option<Attempt> {
-        let (assignment, events) = (&self.0.0, std::mem::take(&mut *self.events()));
-        let group = assignment.group.as_ref()?;
-        let mut trials = group.blank_trials();
+    /// Takes the events, by trial. `None` if the agent has neither called a tool nor replied.
+    pub fn take_trials(&self) -> Option<Vec<Trial>> {
+        let events = std::mem::take(&mut *self.events());
+        let mut trials = self.0.0.group.as_ref()?.blank_trials();
         for Answered { trial_id, event, .. } in events {
             trials.iter_mut().find(|trial| trial.id == trial_id)?.events.extend(event);
         }
-        trials
-            .iter()
-            .flat_map(|trial| trial.facts())
-            .find(|fact| matches!(fact, Kind::ToolCall(_)))?;
+        let is_deed = |fact: &Kind| matches!(fact, Kind::ToolCall(_) | Kind::Reply(_));
+        Some(trials).filter(|trials| trials.iter().flat_map(Trial::facts).any(is_deed))
+    }
+
+    /// Takes the events, as an attempt that errored for `reason`.
+    pub fn take(&self, cases: &BTreeMap<Id, Case>, reason: &str) -> Option<Attempt> {
+        let (assignment, mut trials) = (&self.0.0, self.take_trials()?);
+        let group = assignment.group.as_ref()?;
         // A later trial starts only when the first has finished.
         let finished = usize::from(trials[1..].iter().any(|trial| !trial.events.is_empty()));
         for trial in trials[finished..].iter_mut().filter(|trial| trial.error().is_none()) {

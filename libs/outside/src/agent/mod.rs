@@ -33,6 +33,8 @@ const SETTLING_GRACE: Duration = Duration::from_secs(2);
 pub trait Host: Context {
     /// Like [`Context::model`].
     fn relay(&mut self, call: &Relayed) -> impl Future<Output = Result<Answer, Abort>> + Send;
+    /// If an earlier attempt finished the turn at hand, records all of it but the reply, without the agent.
+    fn restore_turn(&mut self) -> impl Future<Output = Result<Option<FinishedTurn>, Abort>> + Send;
     /// Whether a fault fails the model call at hand. If so, it is recorded.
     fn faults_model_call(&mut self) -> bool;
     /// The latest call's result as an outside world gave it, unless a fault took its place.
@@ -42,6 +44,11 @@ pub trait Host: Context {
     /// Masks these in all that is recorded from now on.
     fn hide(&mut self, secrets: Vec<String>);
     fn masked(&self, text: String) -> String;
+}
+
+pub struct FinishedTurn {
+    pub facts: Vec<Kind>,
+    pub reply: Reply,
 }
 
 /// One form of an agent, ready to start.
@@ -153,6 +160,17 @@ impl<'a> Session<'a> {
     }
 
     async fn turn(&mut self, host: &mut impl Host, message: &str) -> Result<Reply, Abort> {
+        if let Some(FinishedTurn { facts, reply }) = host.restore_turn().await? {
+            // The limits on calls, and their ids, run on through the conversation.
+            for fact in facts {
+                match fact {
+                    Kind::ModelCall(call) => self.answers.extend(call.answer),
+                    Kind::Shown(_) | Kind::Restart(_) => self.tool_calls += 1,
+                    _ => {}
+                }
+            }
+            return Ok(reply);
+        }
         let Some(command) = &self.launch.agent.command else {
             return self.ask_service(host, message).await;
         };

@@ -3,12 +3,13 @@
 use std::fs;
 
 use aftermath_agent::{Abort, Call};
+use aftermath_model::REDACTED;
 use aftermath_proto::Shown;
 use aftermath_proto::event::Kind;
 
 use super::{Host, Session};
 use crate::Error;
-use crate::http::{Answer, Exchange, Gateway, REDACTED, Recorded};
+use crate::http::{Answer, Exchange, Gateway, Recorded};
 use crate::program::TrialSite;
 use crate::server::Server;
 

@@ -1,11 +1,10 @@
 //! Masks the values of fields that are named as credentials. It works on text, so a body need not be whole or valid.
 
+use aftermath_model::REDACTED;
 use std::sync::LazyLock;
 
 use aftermath_spec::names_credential;
 use regex::{Captures, Regex};
-
-pub(crate) const REDACTED: &str = "[redacted]";
 
 /// Each has a name and then a value, and says what takes the value's place.
 static FIELDS: LazyLock<[(Regex, &str); 6]> = LazyLock::new(|| {

@@ -3,6 +3,7 @@
 use std::io::{self, Read};
 use std::time::Duration;
 
+use aftermath_model::REDACTED;
 use aftermath_proto::{Id, Outcome, ToolResult};
 use aftermath_spec::workflow::Route;
 use aftermath_spec::{Values, names_credential};
@@ -14,7 +15,7 @@ use http_body_util::{BodyExt, BodyStream, StreamBody};
 use serde_json::{Map, Value, json};
 use tokio::time::{Instant, timeout_at};
 
-use super::masking::{REDACTED, mask, mask_query};
+use super::masking::{mask, mask_query};
 use super::upstream::HOP_BY_HOP;
 use super::{Exchange, operation};
 

@@ -52,6 +52,9 @@ pub struct Agent {
     /// How long a fault trial's address stays open after the reply, for late retries; 2 seconds if left out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub settle: Option<String>,
+    /// It keeps nothing between turns but the history that it is given, so a conversation that is cut short can go on.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stateless: bool,
     /// Each is given as `AFTERMATH_PARAM_<NAME>`. A list is swept: the agent runs once for each value.
     #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
     pub params: serde_json::Map<String, Value>,

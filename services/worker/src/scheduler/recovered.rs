@@ -85,10 +85,12 @@ impl Recovered {
                     evidence.events().push(recorded);
                 }
             }
-            Some(Kind::Released(id)) => match self.evidence(&id) {
-                Some(old) => old.events().clear(),
+            Some(Kind::Released(id)) => match self.groups.get_mut(&Id::from_field(&id)) {
+                Some(Work { evidence: Some(old), assignment, .. }) => {
+                    assignment.earlier.extend(old.take_trials().unwrap_or_default());
+                }
                 // A claim to it could take it from the worker that now has its answers.
-                None => _ = self.groups.remove(&Id::from_field(&id)),
+                _ => _ = self.groups.remove(&Id::from_field(&id)),
             },
             Some(Kind::Parked(_)) => {
                 self.groups.values_mut().for_each(|work| work.exposure.waiting = true);
@@ -97,12 +99,13 @@ impl Recovered {
         }
     }
 
-    /// Takes what the unfinished outside groups had done, as errored attempts. Those groups then start afresh.
+    /// Takes what the unfinished outside groups had done, as errored attempts.
     pub(crate) fn take_evidence(&mut self, cases: &BTreeMap<Id, Case>) -> Vec<Attempt> {
         let take = |work: &mut Work| {
             let attempt =
                 work.evidence.as_ref()?.take(cases, "its worker ended during this attempt")?;
             work.assignment.number += 1;
+            work.assignment.earlier.extend(attempt.trials.clone());
             work.evidence = Some(Evidence::new(work.assignment.clone()));
             Some(attempt)
         };
@@ -124,7 +127,7 @@ impl Work {
         self.assignment.group.as_ref().map(|group| group.id())
     }
 
-    /// Such a group starts afresh, and uses no recorded answer.
+    /// Such a group is given no recorded answer.
     pub fn is_outside(&self) -> bool {
         self.assignment.group.as_ref().is_some_and(Group::is_outside)
     }

@@ -41,15 +41,14 @@ impl<'a> Answers<'a> {
         let forked = forked_from
             .and_then(|control| control.model_calls().find(same_request))
             .map(|call| (call, Source::Fork));
-        Some(match forked.or_else(|| self.recorded.get(&(trial, step, request)).copied())? {
-            (call, Source::Fresh) => call.clone(),
-            (call, source) => ModelCall {
-                source: source.into(),
-                duration_nanos: 0,
-                retries: 0,
-                cost_nano_usd: None,
-                ..call.clone()
-            },
-        })
+        let (call, source) =
+            forked.or_else(|| self.recorded.get(&(trial, step, request)).copied())?;
+        Some(if source == Source::Fresh { call.clone() } else { reused(call, source) })
     }
+}
+
+/// The call without its time and cost, which were counted where it was made.
+pub(super) fn reused(call: &ModelCall, source: Source) -> ModelCall {
+    let source = source.into();
+    ModelCall { source, duration_nanos: 0, retries: 0, cost_nano_usd: None, ..call.clone() }
 }

@@ -2,6 +2,7 @@
 
 use aftermath_agent::{Abort, Call, Context};
 use aftermath_model::{Relayed, Request};
+use aftermath_outside::FinishedTurn;
 use aftermath_proto::event::Kind;
 use aftermath_proto::{
     Answer, Answered, Ending, Errored, Event, ModelCall, Prompt, Reply, ToolCall, ToolResult,
@@ -33,8 +34,10 @@ pub(crate) struct TrialContext<'a> {
     pub secrets: Secrets,
     /// What the user has yet to say.
     pub turns: std::vec::IntoIter<Turn>,
+    /// What an earlier attempt finished, and this one has yet to restore.
+    pub finished_turns: std::vec::IntoIter<FinishedTurn>,
     forked_from: Option<&'a Trial>,
-    step: u32,
+    pub step: u32,
     bytes: usize,
     /// Ends when an outside group's latest event is durable.
     journalling: Option<BoxFuture<'static, Result<(), aftermath_journal::Error>>>,
@@ -129,6 +132,7 @@ impl<'a> TrialContext<'a> {
         Self {
             runner,
             responder,
+            finished_turns: runner.finished_turns(&trial).into_iter(),
             trial,
             world,
             native: None,

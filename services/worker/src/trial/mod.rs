@@ -3,6 +3,7 @@
 mod answers;
 mod context;
 mod outside;
+mod resume;
 mod runner;
 mod tracks;
 mod worlds;
@@ -58,6 +59,7 @@ pub(crate) async fn run_group(
             journal,
             evidence,
             answers,
+            earlier: &assignment.earlier,
             since_unix_nano,
         };
         let turns = runner.take_turns().await?;

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 
 use aftermath_agent::{Abort, Call, Context};
 use aftermath_model::Relayed;
-use aftermath_outside::{Host, Launch, Session, Toolset};
+use aftermath_outside::{FinishedTurn, Host, Launch, Session, Toolset};
 use aftermath_proto::event::Kind;
 use aftermath_proto::{Answer, Intent, Prompt, Trial, journal_record};
 use aftermath_spec::sweep::WORLD_SLOTS;
@@ -121,6 +121,11 @@ impl Host for TrialContext<'_> {
             )));
         }
         self.ask(&call.request, Some(call)).await
+    }
+
+    async fn restore_turn(&mut self) -> Result<Option<FinishedTurn>, Abort> {
+        let Some(turn) = self.finished_turns.next() else { return Ok(None) };
+        self.restore(&turn.facts).await.map(|()| Some(turn))
     }
 
     fn faults_model_call(&mut self) -> bool {

@@ -25,6 +25,8 @@ pub(crate) struct Runner<'a> {
     /// Set for an outside group.
     pub(crate) evidence: Option<&'a Evidence>,
     pub(crate) answers: Answers<'a>,
+    /// The trials of the group's earlier attempts.
+    pub(crate) earlier: &'a [Trial],
     /// When it started, which orders its model calls among those of other groups.
     pub(crate) since_unix_nano: u64,
 }
