@@ -50,6 +50,10 @@ for (const [source, address] of Object.entries({ file: (_, run) => (run === "all
     await visit(await address(t, "all"), {}, async (page) => {
       const checked = await checkCells(page);
       for (const kind of ["metric=control", "metric=useful", "metric=hit_rate", "policy=&", "is=untriggered"]) assert.ok(checked.includes(kind), kind);
+      const finding = page.locator("p", { hasText: /^That is \d+ of \d+ pairs/ });
+      const [k, n] = (await finding.innerText()).match(/\d+/g).map(Number);
+      const [{ total, answers }] = await finding.getByRole("link").evaluateAll(follow);
+      assert.deepEqual([answers.filter((answer) => answer === "yes").length, total], [k, n]);
     });
   });
 

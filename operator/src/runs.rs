@@ -1,9 +1,7 @@
 //! Chooses the run that a Sweep writes to and the one that it is compared with.
-//!
-//! The runs of one Sweep name or CronSweep are a series: `NAME`, then `NAME.TIME-ID`. No Sweep's name has a dot, and
-//! the order of the names is the order of time.
 
 use aftermath_proto::RunInfo;
+use aftermath_spec::stamped_series;
 use aftermath_spec::sweep::SweepSpec;
 use kube::ResourceExt;
 
@@ -91,9 +89,7 @@ fn series<'a>(
     existing: &'a [RunInfo],
 ) -> impl Iterator<Item = &'a RunInfo> + use<'a> {
     let name = series_name(sweep);
-    existing.iter().filter(move |run| {
-        run.name.strip_prefix(&name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-    })
+    existing.iter().filter(move |run| stamped_series(&run.name).unwrap_or(&run.name) == name)
 }
 
 #[cfg(test)]

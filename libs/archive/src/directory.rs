@@ -50,6 +50,11 @@ impl Store for Directory {
         drop(fs::remove_dir(self.root.join(folder)));
     }
 
+    fn leads_outside(&self, name: &str) -> bool {
+        let (root, target) = (self.root.canonicalize(), self.root.join(name).canonicalize());
+        !root.is_ok_and(|root| target.is_ok_and(|target| target.starts_with(root)))
+    }
+
     fn list(&self, folder: &str) -> io::Result<Vec<String>> {
         match fs::read_dir(self.root.join(folder)) {
             Ok(entries) => {

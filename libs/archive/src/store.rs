@@ -30,6 +30,11 @@ pub trait Store: Send + Sync {
     /// It does nothing to a folder that holds something, or on storage that has no folders.
     fn remove_empty_folder(&self, _folder: &str) {}
 
+    /// Whether a link takes this name out of the store's own folder.
+    fn leads_outside(&self, _name: &str) -> bool {
+        false
+    }
+
     /// False if `create` would silently overwrite, as on some S3-compatible servers.
     fn is_create_only(&self) -> io::Result<bool> {
         Ok(true)

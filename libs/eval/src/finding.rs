@@ -33,7 +33,7 @@ pub struct Finding {
     /// In both, names are [`quoted`] and unescaped.
     pub headline: String,
     pub detail: String,
-    /// What would mend it, or empty. The detail ends with it.
+    /// What would mend it, or empty.
     pub remedy: String,
     /// The trials behind it.
     pub trials: Option<Selection>,
@@ -47,7 +47,7 @@ pub enum Tone {
     Good,
 }
 
-/// The trials that have each of these levels. The key `is` names a flag.
+/// The trials that have each of these levels. The key `is` names a flag, and `metric` a rate that counts them.
 #[derive(Default)]
 pub struct Selection(pub Vec<(&'static str, String)>);
 
@@ -82,7 +82,7 @@ impl Finding {
     }
 
     pub(crate) fn mended_by(self, remedy: String) -> Self {
-        Self { detail: format!("{} {remedy}", self.detail), remedy, ..self }
+        Self { remedy, ..self }
     }
 
     pub(crate) fn linked(self, trials: Selection) -> Self {

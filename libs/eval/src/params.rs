@@ -1,6 +1,6 @@
 //! An outside agent's swept parameters, as dimensions. A run records them in the agent's name: `bot/retries=2`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, PoisonError};
 
 use aftermath_proto::Subject;
@@ -61,18 +61,17 @@ fn settings(agent: &str) -> Vec<(&str, &str)> {
 
 /// A name that means something else gets `param_` before it.
 fn dimension(name: &str) -> Dimension {
-    // A dimension is copied freely, so each name is kept once, for good.
-    static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
-    let mut taken = (Dimension::built_in().map(<&str>::from))
-        .chain(Criterion::ALL.map(Criterion::name))
-        .chain(Metric::all().map(<&str>::from))
-        .chain(COLUMNS.split(' '));
-    let prefix = if taken.any(|own| own.eq_ignore_ascii_case(name)) { "param_" } else { "" };
-    let (name, mut names) =
-        (format!("{prefix}{name}"), NAMES.lock().unwrap_or_else(PoisonError::into_inner));
-    let kept = names.get(name.as_str()).copied().unwrap_or_else(|| name.leak());
-    names.insert(kept);
-    Dimension::Param(kept)
+    // A dimension is copied freely, so each is made once, for good.
+    static MADE: Mutex<BTreeMap<String, Dimension>> = Mutex::new(BTreeMap::new());
+    let make = || {
+        let mut taken = (Dimension::built_in().map(<&str>::from))
+            .chain(Criterion::ALL.map(Criterion::name))
+            .chain(Metric::all().map(<&str>::from))
+            .chain(COLUMNS.split(' '));
+        let prefix = if taken.any(|own| own.eq_ignore_ascii_case(name)) { "param_" } else { "" };
+        Dimension::Param(format!("{prefix}{name}").leak())
+    };
+    *MADE.lock().unwrap_or_else(PoisonError::into_inner).entry(name.into()).or_insert_with(make)
 }
 
 #[cfg(test)]

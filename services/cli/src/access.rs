@@ -82,7 +82,7 @@ impl Client {
         patience: Duration,
         own: Option<Token>,
     ) -> Result<Option<RemoteRun>, Failure> {
-        if !address.starts_with("http://") && !address.starts_with("https://") {
+        if server_url(address).is_err() {
             return Ok(None);
         }
         Ok(Some(RemoteRun::new(address, &self.archive_credentials(own)?, patience)?))

@@ -1,16 +1,20 @@
 //! Keeps a gate from judging an old run under a name that suggests the latest.
 
 use aftermath_replay::Client;
+use aftermath_spec::stamped_series;
 
 use crate::failure::Failure;
 
 /// In a cluster, a Sweep's name is only its first run's. A gate on that name must not pass in the place of a later run.
 pub fn refuse_first(client: &Client, names: &[String]) -> Result<(), Failure> {
     let is_a_sweeps = |name: &&String| name.matches('/').count() == 1 && !name.contains('.');
+    if !names.iter().any(|name| is_a_sweeps(&name)) {
+        return Ok(());
+    }
+    let runs = client.clone().list_runs()?;
     for name in names.iter().filter(is_a_sweeps) {
-        let runs = client.clone().list_runs()?.into_iter().map(|run| run.name);
-        let start = format!("{name}.2");
-        if let Some(newest) = runs.filter(|other| other.starts_with(&start)).max() {
+        let later = runs.iter().filter(|run| stamped_series(&run.name) == Some(name));
+        if let Some(newest) = later.map(|run| &run.name).max() {
             let remedy = format!(
                 "judge `{newest}`, as `status.runName` gives it, or name the first by its whole address and leave out `--server`"
             );

@@ -47,7 +47,8 @@ pub fn prune(
     let names = names.map_err(|source| Error::Read { file: root.address(), source })?;
     let mut outcome = PruneRunsResponse::default();
     let mut stored = Vec::new();
-    for name in names.iter().filter(|name| !leads_outside(root, name)) {
+    // What a link leads to is another folder's to keep or remove.
+    for name in names.iter().filter(|name| !root.store().leads_outside(name)) {
         match Stored::read(root, name) {
             Ok(run) => stored.push(run),
             Err(error) => outcome.problems.push(format!("`{name}` stays, since {error}")),
@@ -66,12 +67,6 @@ pub fn prune(
     }
     outcome.kept = (names.len() - outcome.removed.len()) as u64;
     Ok(outcome)
-}
-
-/// By a link. What it leads to is another folder's to keep or remove.
-fn leads_outside(root: &Run, name: &str) -> bool {
-    let Ok(folder) = std::fs::canonicalize(root.address()) else { return false };
-    !folder.join(name).canonicalize().is_ok_and(|run| run.starts_with(folder))
 }
 
 /// Prunes now and then every hour, until it is dropped.

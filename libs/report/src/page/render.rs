@@ -157,7 +157,7 @@ fn finding(finding: &Finding) -> Value {
         "topic": finding.topic,
         "figure": finding.figure,
         "headline": prose(&finding.headline),
-        "detail": prose(&finding.detail),
+        "detail": prose(format!("{} {}", finding.detail, finding.remedy).trim_end()),
         "link": finding.trials.as_ref().map(address),
     })
 }

@@ -173,7 +173,9 @@ fn recovery(models: &[&Row], is_pooled: bool) -> Option<Finding> {
         (false, false) => Tone::Good,
     };
     let finding = Finding::new(tone, "Recovered", percent(rate), headline, detail);
-    Some(finding.linked(Selection::of(worst, None)))
+    let mut counted = Selection::of(worst, None);
+    counted.0.push(("metric", Metric::CRSR.to_string()));
+    Some(finding.linked(counted))
 }
 
 fn unmeasured(models: &[&Row]) -> Option<Finding> {

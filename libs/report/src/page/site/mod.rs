@@ -64,21 +64,15 @@ impl Overview {
 }
 
 impl Series {
-    /// `sweep` is the first that wrote to the run. The operator names a run `SERIES.DATE-TIME-ID`, and another schedule
+    /// `sweep` is the first that wrote to the run. The operator stamps a run's name, and another schedule
     /// may end each Sweep's name with a time or a date.
     pub fn of(run: &str, sweep: &str) -> Self {
         let is_time = |end: &str| end.len() >= 8 && end.bytes().all(|byte| byte.is_ascii_digit());
-        let is_stamp =
-            |end: &str| matches!(Vec::from_iter(end.split('-'))[..], [date, _, _] if is_time(date));
-        let own = run
-            .rsplit('/')
-            .next()
-            .and_then(|own| own.split_once('.'))
-            .filter(|(_, end)| is_stamp(end));
-        let stem = own.or(sweep.rsplit_once('-').filter(|(_, end)| is_time(end)));
+        let own = run.rsplit('/').next().and_then(aftermath_spec::stamped_series);
+        let timed = sweep.rsplit_once('-').filter(|(_, end)| is_time(end)).map(|(stem, _)| stem);
         Self {
             namespace: run.split_once('/').map_or("", |(first, _)| first).into(),
-            sweep: stem.map_or(sweep, |(stem, _)| stem).into(),
+            sweep: own.or(timed).unwrap_or(sweep).into(),
         }
     }
 
