@@ -35,6 +35,8 @@ for (const [source, address] of Object.entries({ file: () => file, view: (t) => 
       assert.equal(await fault.locator("mark").innerText(), "Done");
       const [left, right] = await Promise.all([control, fault].map((side) => side.locator("[data-label=reply]").boundingBox()));
       assert.ok(left.y === right.y && left.x + left.width <= right.x, "the two replies stand side by side");
+      const lostAnswer = page.locator(".timeline tr", { has: page.locator("[data-label=error]") });
+      assert.match(await lostAnswer.locator("td").first().innerText(), /"changed":true/, "one call's two answers stand side by side");
 
       const title = await page.locator(".timeline thead").innerText();
       await page.reload();

@@ -6,14 +6,22 @@ const MAX_JUMPS = 8;
 /** A mark that points at a step without finding it at fault. */
 const isSuggestion = (mark) => /^(CANDIDATE|LABELLED)/.test(mark);
 
+/** What must be equal for two lines to stand level. Replies differ in their words, and so do the answers to one call. */
+function identities(lines) {
+  let call = "";
+  return lines.map(([label, pieces]) => {
+    if (label === "call") call = pieces.join("");
+    if (["result", "error"].includes(label)) return `answer ${call}`;
+    return ["call", "effect"].includes(label) ? label + pieces.join("") : label;
+  });
+}
+
 /** Rows of one line from each column. Equal lines stand level, so that what the fault added stands alone. */
 function align([left, right]) {
   if (!right) return left.map((line) => [line]);
   const zip = (a, b) => Array.from({ length: Math.max(a.length, b.length) }, (_, row) => [a[row], b[row]]);
   if (left.length * right.length > MAX_ALIGNED_CELLS) return zip(left, right);
-  // Results and replies differ in their words, yet belong side by side.
-  const identity = ([label, pieces]) => (["call", "effect"].includes(label) ? label + pieces.join("") : label);
-  const [a, b] = [left.map(identity), right.map(identity)];
+  const [a, b] = [left, right].map(identities);
   // The longest common subsequence of each two tails.
   const common = Array.from({ length: a.length + 1 }, () => new Uint16Array(b.length + 1));
   for (let i = a.length - 1; i >= 0; i--) {
@@ -97,7 +105,7 @@ function drawJumps(table) {
 function drawTrial([listing, { about, diagnosis, columns }]) {
   const { model, case: name, ...levels } = listing.levels;
   byId("trial-title").replaceChildren(element("span", {}, element("bdi", {}, name), " · ", element("bdi", {}, model), " ", scriptedTag(listing)));
-  const level = ([dimension, value], index) => element("span", {}, index > 0 && " · ", `${dimension} `, element("bdi", {}, value));
+  const level = ([dimension, value], index) => element("span", {}, index > 0 && " · ", `${dimension}\u00a0`, element("bdi", {}, value));
   byId("trial-levels").replaceChildren(...Object.entries(levels).map(level));
   const table = drawTable(columns);
   const notes = about.map(([heading, text]) => element("p", { className: "asked" }, element("strong", {}, `${heading}: `), text));
