@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use crate::gates::junit;
 use crate::replay::refund_run;
 use crate::support::{
-    Project, REFUND, counts, failures, recovery_count, refund_sweep, row, scripted, scripted_bot,
+    Project, REFUND, assert_contains, counts, failures, recovery_count, refund_sweep, row,
+    scripted, scripted_bot, words_of,
 };
 
 /// Runs each spec into a folder of its name.
@@ -98,6 +99,21 @@ fn a_runs_two_models_are_compared_on_replies_too() {
     assert_eq!(row["no_reply"]["equivalent"], true);
     assert_eq!(row["false_success"]["equivalent"], false);
     assert_eq!(compare(&project, "run")["reporting"][0]["no_reply"]["equivalent"], false);
+}
+
+#[test]
+fn many_conditions_open_with_a_count_and_a_mixed_change_shows_both_ways() {
+    let mut spec = refund_sweep(scripted("careful"), &["none", "reconcile"], 10);
+    spec["models"] = json!([scripted("careful"), scripted("naive")]);
+    spec["recovery"]["workflows"] = json!(["payments/*"]);
+    spec["recovery"]["boundaries"] = json!(["lost-ack", "during-mutation"]);
+    assert_contains(
+        &words_of(&runs([("run", spec)]).stdout("compare run")),
+        &[
+            "The candidate is shown to be worse in 2 of 4 conditions, and better in 0.",
+            "der 0→10/10, mer 10→0/10",
+        ],
+    );
 }
 
 #[test]

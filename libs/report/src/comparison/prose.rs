@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use aftermath_eval::figures::counted;
 use aftermath_eval::{
-    Change, ChangedCase, ComparedRow, Comparison, Count, Inference, Metric, Rate, Trend,
+    Change, ChangedCase, ComparedRow, Comparison, Count, Dimension, Inference, Level, Metric, Rate,
+    Trend,
 };
 
 use crate::markdown::{escape, header, line};
 use crate::text::{marked, paragraph, percent, printable, short_id};
 
+const FEW_ROWS: usize = 3;
 const MOST_CASES: usize = 10;
 const BY_TARGET: &str = "hit_rate by target";
 pub(crate) const COLUMNS: [&str; 10] = [
@@ -33,7 +36,12 @@ pub(super) fn table(comparison: &Comparison) -> String {
             "  {metric:<20} {pairs:>5} {old:>6} {new:>5} {change:>6}  {these:<11} {p:>5}  {others:<11} {q:>5}  {finding}\n"
         )
     };
-    let mut blocks = vec![sides(comparison).map(|side| paragraph(&side)).concat()];
+    let opening = [sides(comparison).into(), overview(comparison)]
+        .into_iter()
+        .filter(|lines: &Vec<_>| !lines.is_empty());
+    let mut blocks = Vec::from_iter(
+        opening.map(|lines| String::from_iter(lines.iter().map(|line| paragraph(line)))),
+    );
     for row in &comparison.rows {
         let mut text = paragraph(&heading(row));
         if moved(row).next().is_some() {
@@ -55,7 +63,10 @@ pub(super) fn table(comparison: &Comparison) -> String {
 
 pub(super) fn markdown(comparison: &Comparison) -> String {
     let bullets = |items: &[String]| items.iter().map(|it| format!("- {}\n", escape(it))).collect();
-    let mut blocks: Vec<String> = vec!["## Comparison\n".into(), bullets(&sides(comparison))];
+    let mut blocks: Vec<String> = vec![
+        "## Comparison\n".into(),
+        bullets(&[sides(comparison).into(), overview(comparison)].concat()),
+    ];
     for row in &comparison.rows {
         blocks.push(format!("### {}\n", escape(&heading(row))));
         if moved(row).next().is_some() {
@@ -83,6 +94,26 @@ fn indented(text: &str) -> String {
 
 fn sides(Comparison { origins: [old, new], .. }: &Comparison) -> [String; 2] {
     [format!("Baseline (before): {}", old.name()), format!("Candidate (after): {}", new.name())]
+}
+
+/// For each candidate, in how many conditions a metric is surely worse or better. A few rows speak for themselves.
+fn overview(comparison: &Comparison) -> Vec<String> {
+    let mut by_model = BTreeMap::<_, Vec<&ComparedRow>>::new();
+    for row in comparison.rows.iter().filter(|_| comparison.rows.len() > FEW_ROWS) {
+        by_model.entry(row.key.level(Dimension::Model)).or_default().push(row);
+    }
+    let sentence = |(model, rows): (Option<&Level>, Vec<&ComparedRow>)| {
+        let [worse, better] = [Trend::Worse, Trend::Better].map(|trend| {
+            let shows = |(metric, change): (&Metric, &Change)| {
+                is_listed(*metric, change) && change.trend(*metric) == trend
+            };
+            rows.iter().filter(|row| row.changes.iter().any(shows)).count()
+        });
+        let who = model.map_or("The candidate".into(), |model| format!("`{}`", model.name));
+        let conditions = counted(rows.len() as u64, "condition", "conditions");
+        format!("{who} is shown to be worse in {worse} of {conditions}, and better in {better}.")
+    };
+    by_model.into_iter().map(sentence).collect()
 }
 
 pub(crate) fn heading(row: &ComparedRow) -> String {
@@ -190,10 +221,13 @@ pub(crate) fn changed_cases(row: &ComparedRow) -> (Vec<String>, Option<String>) 
         };
         let is_primary =
             |metric: &Metric| row.changes.get(metric).is_some_and(|own| own.is_primary);
-        let has_primary = case.counts.keys().any(is_primary);
-        let shown = case.counts.iter().filter(|(metric, [old, new])| {
-            let is_worse = if metric.is_desirable() { new.k < old.k } else { new.k > old.k };
-            is_primary(metric) || !has_primary || (is_worse && case.improved)
+        let is_worse =
+            |metric: &Metric, [old, new]: &[Count; 2]| (new.k < old.k) == metric.is_desirable();
+        // Another metric is named only for a direction that no primary one shows.
+        let shown = case.counts.iter().filter(|(metric, counts)| {
+            let mut primary = case.counts.iter().filter(|(own, _)| is_primary(own));
+            is_primary(metric)
+                || !primary.any(|(own, theirs)| is_worse(own, theirs) == is_worse(metric, counts))
         });
         let counts = Vec::from_iter(shown.map(counts));
         let [old, new] = case.trials.map(short_id);
