@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::collector::{Collector, attribute};
-use crate::support::{Project, assert_contains, count, row};
+use crate::support::{Project, assert_contains, count, refund_sweep, row, scripted};
 
 const TRACE: &str = include_str!("../examples/failed-refund.trace.json");
 
@@ -152,4 +152,15 @@ fn a_label_file_speaks_only_of_the_folder_beside_it() {
     let roots = Vec::from_iter(project.trials().iter().map(root));
     assert_eq!(roots, [json!(["airline/7", null]), json!(["retail/7", 1])]);
     project.exits(0, "import trace in/retail/7.json --out other");
+}
+
+#[test]
+fn the_next_step_is_a_trial_that_has_a_root_cause() {
+    let mut spec = refund_sweep(scripted("naive"), &["none"], 1);
+    spec["models"] = json!([scripted("refuser"), scripted("naive")]);
+    let project = Project::with_sweep(spec);
+    project.run(0);
+    let hint = project.exits(0, "diagnose run").stderr;
+    let id = hint.split_whitespace().last().unwrap();
+    assert_contains(&project.stdout(&format!("show run {id}")), &["Root cause, by `paired`"]);
 }

@@ -130,7 +130,8 @@ pub(crate) fn conclusion(diagnosis: &Diagnosis) -> String {
         let why = diagnosis.abstention.trim_end_matches('.');
         return format!("`{method}` names no root cause: {why}.");
     };
-    let part = optional(" (the ", responsible_part, ")");
+    let is_plain = responsible_role.ends_with(responsible_part.as_str());
+    let part = optional(" (the ", if is_plain { "" } else { responsible_part }, ")");
     let category = optional(" Category: ", &diagnosis.category, ".");
     let shown = diagnosis.first_shown_step.filter(|shown| *shown != step);
     let shown = shown.map(|at| format!(" It first showed at step {at}.")).unwrap_or_default();

@@ -88,8 +88,8 @@ pub fn title(all: &DiagnosisRow) -> String {
     let DiagnosisRow { layer, model, diagnosed, abstained, missing, .. } = all;
     let mut title = format!("The layer `{layer}`");
     title.extend((!model.is_empty()).then(|| format!(", by the model {model},")));
-    title +=
-        &format!(" has diagnosed {diagnosed} of the trials, and names no root in {abstained}.");
+    title += &format!(" has diagnosed {diagnosed} of the trials.");
+    title.extend((*abstained > 0).then(|| format!(" It names no root in {abstained}.")));
     title.extend((*missing > 0).then(|| format!(" It lacks {missing} labelled trials.")));
     title.extend((all.role.n == 0).then_some(" None has a label to be scored against."));
     title

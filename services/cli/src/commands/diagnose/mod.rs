@@ -92,7 +92,8 @@ fn print(
             output::print(format!("\n{}", texts.join("\n")))?;
         }
     }
-    match (found.first(), target.address()) {
+    let telling = found.iter().find(|(_, own)| own.root_step.is_some()).or(found.first());
+    match (telling, target.address()) {
         (Some((first, _)), Some(address)) => {
             tracing::info!(
                 "The diagnoses are in the layer `{layer}`. Next, read one among its steps:"
