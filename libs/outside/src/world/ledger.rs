@@ -24,7 +24,7 @@ impl Ledger {
             Some((effect, _)) => Err(Error::Command {
                 role: "effects",
                 what: format!(
-                    "no longer lists `{effect}`; it must list all that ever happened in the trial"
+                    "no longer lists `{effect}`; it must print a line for each thing that has happened in the trial, and never change one"
                 ),
             }),
             None => Ok(()),

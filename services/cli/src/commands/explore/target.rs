@@ -193,7 +193,8 @@ fn pairs(flag: &str, form: &str, given: &[String]) -> Result<Map<String, Value>,
     for pair in given {
         let named = pair.split_once('=').filter(|(name, _)| !name.contains([':', '/']));
         let (name, value) = named.ok_or_else(|| {
-            Failure::bad_input(format!("{flag} needs a name")).hint(format!("write {flag} {form}"))
+            Failure::bad_input(format!("{flag} needs a name and a value"))
+                .hint(format!("write {flag} {form}"))
         })?;
         if pairs.insert(name.into(), value.into()).is_some() {
             return Err(
