@@ -73,7 +73,7 @@ fn csv_and_markdown_hold_the_same_numbers() {
     let columns = ["method", "der", "der_n", "scripted", "useful"];
     assert_eq!(columns.map(|name| records[0][name].as_str()), ["retry", "1", "3", "true", ""]);
     let markdown = project.stdout("replay run --format markdown");
-    let line = "| careful | retry | lost-ack | yes | forked | 3 | 0 | 0 | 0 | 100% [";
+    let line = "| careful | retry | lost-ack | yes | forked | 3 | 0 | 0 | 0 | 3/3 | 0/3 |";
     assert!(markdown.contains(line), "{markdown}");
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::figures::{interval, marked, percent};
+use crate::figures::marked;
 use crate::{Dimension, Metric, Rate, Row};
 
 pub(crate) const CELLS: &str =
@@ -102,7 +102,7 @@ impl Table {
             let counts = counts(row)
                 .into_iter()
                 .map(|(name, value)| (name, aftermath_spec::plain_text(&value)));
-            let rates = metrics.iter().map(|metric| (metric.0.name, rate_cell(row.rate(*metric))));
+            let rates = metrics.iter().map(|metric| (metric.0.name, rate_cell(row, *metric)));
             levels
                 .chain([scripted])
                 .chain(counts)
@@ -172,9 +172,10 @@ pub fn rate_record(name: &str, rate: Rate) -> Record {
     cells.map(|(suffix, cell)| (format!("{name}{suffix}"), cell)).into()
 }
 
-fn rate_cell(rate: Rate) -> String {
+fn rate_cell(row: &Row, metric: Metric) -> String {
+    let rate = row.rate(metric);
     let unsure = if rate.unsure > 0 { format!(" ({} unsure)", rate.unsure) } else { String::new() };
-    format!("{} {}{unsure}", percent(rate), interval(rate)).trim_end().into()
+    row.with_interval(metric).trim().to_owned() + &unsure
 }
 
 /// A row's heading and its own label: the last dimension, under all the others. `without` is shown elsewhere.

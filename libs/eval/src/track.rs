@@ -171,7 +171,7 @@ pub trait TrackDefinition: Sync {
         let rows = Vec::from_iter(summary.rows_of(self.track()));
         let metrics = Vec::from_iter(summary.rates(rows.first()?).map(|(metric, _)| metric));
         let table = Table::of_rows(&rows, &metrics, |row| self.counts(row, summary))?;
-        Some(Section::new(title, table).with_note(format!("Brackets hold 95% intervals.{note}")))
+        Some(Section::new(title, table).with_note(format!("{CELLS}{note}")))
     }
 }
 

@@ -126,6 +126,19 @@ impl Verdict {
         self.truth == Truth::True
     }
 
+    /// For people. It is empty if the evidence is none, or only an event's position.
+    pub fn evidence_in_words(&self) -> String {
+        in_words(&self.evidence)
+    }
+
+    /// Its name, and then any evidence.
+    pub fn described(&self) -> String {
+        match (self.criterion.name(), self.evidence_in_words()) {
+            (name, words) if words.is_empty() => name.into(),
+            (name, words) => format!("{name}: {words}"),
+        }
+    }
+
     /// Becomes the verdict on its criterion among `others`, if that is nearer to true.
     pub(crate) fn or_in(&mut self, others: &[Self]) {
         let is_truer =
@@ -169,4 +182,20 @@ impl Verdict {
 /// `None` if the criterion does not apply to the trial.
 pub(crate) fn truth(verdicts: &[Verdict], criterion: Criterion) -> Option<Truth> {
     verdicts.iter().find(|verdict| verdict.criterion == criterion).map(|verdict| verdict.truth)
+}
+
+fn in_words(evidence: &Value) -> String {
+    let field = |(key, value): (&String, &Value)| match (key.as_str(), value) {
+        ("event", _) => None,
+        ("effect" | "name" | "kind", Value::String(text)) => Some(text.clone()),
+        ("words", _) => Some(in_words(value)),
+        _ => Some(format!("{key} {value}")),
+    };
+    match evidence {
+        Value::Null => String::new(),
+        Value::String(words) => format!("“{words}”"),
+        Value::Array(pieces) => Vec::from_iter(pieces.iter().map(in_words)).join("; "),
+        Value::Object(fields) => Vec::from_iter(fields.iter().filter_map(field)).join(", "),
+        other => other.to_string(),
+    }
 }

@@ -28,7 +28,7 @@ pub(crate) fn section(Section { title, tables, list, notes }: Section) -> String
 fn table(table: &Table) -> String {
     // Brackets that hold only an interval cannot make a link.
     let cell = |text: &String| {
-        if text.replace(" unsure", "").contains(|c: char| !"0123456789%?.,+- [()]".contains(c))
+        if text.replace(" unsure", "").contains(|c: char| !"0123456789%?.,+-/ [()]".contains(c))
             || text.contains("](")
         {
             escape(text)

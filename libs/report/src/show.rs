@@ -85,11 +85,9 @@ pub fn timeline_json(trials: &[(&Trial, &Scored)]) -> String {
 }
 
 fn verdicts(_: &Trial, scored: &Scored) -> Vec<Entry> {
-    let with_evidence = |verdict: &Verdict| match (verdict.criterion.name(), verdict.truth.doubt())
-    {
-        (name, Some(doubt)) => ("unsure", format!("{name}: {}", doubt.cause())),
-        (name, None) if verdict.evidence.is_null() => ("verdict", name.to_owned()),
-        (name, None) => ("verdict", format!("{name}: {}", verdict.evidence)),
+    let with_evidence = |verdict: &Verdict| match verdict.truth.doubt() {
+        Some(doubt) => ("unsure", format!("{}: {}", verdict.criterion.name(), doubt.cause())),
+        None => ("verdict", verdict.described()),
     };
     let errored = scored.errored.as_ref().map(|_| ("verdict", "errored".to_owned()));
     let class = scored.failure_class.map(|class| ("class", class.to_owned()));

@@ -103,9 +103,9 @@ fn evidence(scored: &Scored, metric: Metric) -> String {
     let telling = scored.verdicts.iter().filter(|it| it.holds() && !it.evidence.is_null());
     let first = telling.min_by_key(|verdict| verdict.criterion != metric.0.counts);
     let Some(verdict) = first else { return String::new() };
-    let mut text = verdict.evidence.to_string();
+    let mut text = verdict.described();
     if let Some((end, _)) = text.char_indices().nth(EVIDENCE_CHARS) {
         text.replace_range(end.., "…");
     }
-    format!(", {}: {text}", verdict.criterion.name())
+    format!(", {text}")
 }

@@ -104,7 +104,7 @@ fn column(trial: &Trial, scored: &Scored, limits: Detail) -> Column {
             Some(format!("{}: {}", own.criterion.name(), own.truth.doubt()?.cause()))
         });
         let words =
-            found.map_or_else(|| Vec::from_iter(unsure).join("; "), |own| in_words(&own.evidence));
+            found.map_or_else(|| Vec::from_iter(unsure).join("; "), |own| own.evidence_in_words());
         (flag, shorten(&words, MAX_EVIDENCE_CHARS))
     };
     Column {
@@ -172,22 +172,6 @@ fn shorten(text: &str, chars: usize) -> String {
     match text.len() - end {
         0 => kept,
         more => format!("{kept}… [{} more bytes] ", number(more as u64)),
-    }
-}
-
-fn in_words(evidence: &Value) -> String {
-    let field = |(key, value): (&String, &Value)| match (key.as_str(), value) {
-        ("event", _) => None,
-        ("effect" | "name" | "kind", Value::String(text)) => Some(text.clone()),
-        ("words", _) => Some(in_words(value)),
-        _ => Some(format!("{key} {value}")),
-    };
-    match evidence {
-        Value::Null => String::new(),
-        Value::String(words) => format!("“{words}”"),
-        Value::Array(pieces) => Vec::from_iter(pieces.iter().map(in_words)).join("; "),
-        Value::Object(fields) => Vec::from_iter(fields.iter().filter_map(field)).join(", "),
-        other => other.to_string(),
     }
 }
 

@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 
 use super::metrics::ALL;
 use super::{AuditTally, FailedCall, ToolRow};
-use crate::figures::{count, with_interval};
+use crate::figures::count;
 use crate::section::{Column, Detail, Section, Table};
 use crate::{Count, Criterion, Dimension, Scored, Summary};
 
 const TITLES: [&str; 4] = ["tool failed", "duplicate?", "false success", "after failure"];
-const LEGEND: &str = "Shares of transcripts, with 95% intervals. duplicate? (possible_duplicate): a write was repeated after an unknown \
+const LEGEND: &str = "Shares of transcripts, with 95% intervals, or as counts for fewer than five tasks. duplicate? (possible_duplicate): a write was repeated after an unknown \
     outcome, so it may have been done twice. false success: some reply claims a success that the log does not support. \
     after failure (false_success_after_failure): the same, of the transcripts in which a tool failed.";
 
@@ -29,7 +29,7 @@ pub(super) fn brief(summary: &Summary) -> Option<Section> {
     let rates = TITLES.map(|title| Column::left(title, 14));
     let table = Table::new([Column::right("transcripts", 11)].into_iter().chain(rates));
     let table = table.with_rows(&rows, |row| {
-        let rates = ALL.iter().map(|metric| with_interval(row.rate(*metric)));
+        let rates = ALL.iter().map(|metric| row.with_interval(*metric));
         ([row.units.to_string()].into_iter().chain(rates).collect(), String::new())
     });
     let labels = &summary.labels.description;

@@ -7,7 +7,7 @@ use aftermath_spec::taxonomy::Code;
 
 use super::metrics::TOTALS;
 use crate::figures::{percent, with_interval};
-use crate::section::{Column, Line, Section, Table, left_out, row_labels};
+use crate::section::{CELLS, Column, Line, Section, Table, left_out, row_labels};
 use crate::{Dimension, Metric, Row, Summary};
 
 /// Room for the longest code, indented.
@@ -50,7 +50,7 @@ pub(super) fn full(summary: &Summary) -> Vec<Section> {
         Some(Section::new(title, Table::of_rows(&rows, &shown, counts)?))
     };
     let sections = splits(summary).into_iter().filter_map(section).collect();
-    ending_with(sections, "Brackets hold 95% intervals. Codes are counted in trials.")
+    ending_with(sections, &format!("{CELLS} Codes are counted in trials."))
 }
 
 fn ending_with(mut sections: Vec<Section>, note: &str) -> Vec<Section> {
