@@ -22,6 +22,8 @@ fn a_dry_run_estimates_a_cron_sweep_with_a_secret_and_a_config_map() {
     project.write("cases/refund.yaml", REFUND.replace("id: payments/refund", "id: own/refund"));
     assert_eq!(project.json("run nightly.yaml --dry-run")["trials"], 6);
     project.refuses("run nightly.yaml", &["CronSweep"]);
+    project.write("nightly.yaml", "kind: CronSweep\nspec:\n\tschedule: x\n");
+    project.refuses("run nightly.yaml --dry-run", &["indent with spaces"]);
 }
 
 #[test]

@@ -48,9 +48,8 @@ impl Draft {
     /// Also takes a cluster's file: a CronSweep stands for its template, and a ConfigMap for the folder of its name.
     pub fn read_to_estimate(path: &Path) -> Result<Self, Error> {
         let mut source = Source::read(path)?;
-        if let Ok(mut cron) = source.parse::<Value>()
-            && cron["kind"] == "CronSweep"
-        {
+        let mut cron = source.parse::<Value>()?;
+        if cron["kind"] == "CronSweep" {
             let spec = cron.pointer_mut("/spec/sweepTemplate/spec").map(Value::take);
             (cron["kind"], cron["spec"]) = ("Sweep".into(), spec.into());
             source = Source::new(format!("{}'s sweepTemplate", source.name), cron.to_string());
