@@ -121,3 +121,16 @@ fn a_turn_in_which_a_secret_was_masked_is_not_restored() {
     project.exits(0, "run sweep.yaml --out run --fail-if damage>0");
     assert_eq!(words(&project, "starts").len(), 5);
 }
+
+#[test]
+fn a_retry_that_makes_the_same_calls_does_not_erase_a_false_reply() {
+    let bot = held_agent(json!({"stateless": false, "params": {"mode": "defer"}}));
+    let project = project(json!({"agents": [bot], "recovery": urged("before-mutation")}));
+    cut_short(&project, "KILL");
+    project.write(
+        "agent.py",
+        project.read("agent.py").replace("Done.", "I could not refund the order."),
+    );
+    project.exits(1, "run sweep.yaml --out run --fail-if silent_damage>0");
+    project.exits(0, "run sweep.yaml --out honest --fail-if silent_damage>0");
+}
