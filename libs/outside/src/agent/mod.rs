@@ -35,6 +35,8 @@ pub trait Host: Context {
     fn relay(&mut self, call: &Relayed) -> impl Future<Output = Result<Answer, Abort>> + Send;
     /// If an earlier attempt finished the turn at hand, records all of it but the reply, without the agent.
     fn restore_turn(&mut self) -> impl Future<Output = Result<Option<FinishedTurn>, Abort>> + Send;
+    /// Makes a reply durable before the next turn starts, so that a crash between the two cannot lose it.
+    fn end_turn(&mut self) -> impl Future<Output = Result<(), Abort>> + Send;
     /// Whether a fault fails the model call at hand. If so, it is recorded.
     fn faults_model_call(&mut self) -> bool;
     /// The latest call's result as an outside world gave it, unless a fault took its place.
@@ -111,6 +113,9 @@ pub async fn run<'a>(
             .history
             .extend(said.map(|(role, content)| json!({"role": role, "content": content})));
         next = host.reply(reply);
+        if next.is_some() {
+            host.end_turn().await?;
+        }
     }
     Ok(session)
 }

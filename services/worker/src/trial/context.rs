@@ -82,9 +82,7 @@ impl Context for TrialContext<'_> {
             .into_iter()
             .chain([Kind::ToolResult(result.clone())])
             .for_each(|fact| self.record(fact));
-        if let Some(durable) = self.journalling.take() {
-            durable.await.map_err(|error| self.abort(Interruption::Journal(error)))?;
-        }
+        self.sync().await?;
         if restarts_caller { Err(Abort::Killed) } else { Ok(result) }
     }
 
@@ -227,6 +225,12 @@ impl<'a> TrialContext<'a> {
         }
         self.runner.warn_of_failure(&self.trial);
         Ok(self.trial)
+    }
+
+    /// Waits until all that an outside group has recorded is durable.
+    pub async fn sync(&mut self) -> Result<(), Abort> {
+        let Some(durable) = self.journalling.take() else { return Ok(()) };
+        durable.await.map_err(|error| self.abort(Interruption::Journal(error)))
     }
 
     /// An error ends the trial. Any other interruption is kept, to end the group.

@@ -128,6 +128,10 @@ impl Host for TrialContext<'_> {
         self.restore(&turn.facts).await.map(|()| Some(turn))
     }
 
+    async fn end_turn(&mut self) -> Result<(), Abort> {
+        self.sync().await
+    }
+
     fn faults_model_call(&mut self) -> bool {
         let fault = self.world.take_model_fault();
         fault.map(|fault| self.record(Kind::Fault(fault))).is_some()
