@@ -131,11 +131,16 @@ impl Verdict {
         in_words(&self.evidence)
     }
 
-    /// Its name, and then any evidence.
+    /// Its name, and then why it is unsure, or else any evidence.
     pub fn described(&self) -> String {
-        match (self.criterion.name(), self.evidence_in_words()) {
-            (name, words) if words.is_empty() => name.into(),
-            (name, words) => format!("{name}: {words}"),
+        let name = self.criterion.name();
+        match self
+            .truth
+            .doubt()
+            .map_or_else(|| self.evidence_in_words(), |doubt| doubt.cause().into())
+        {
+            words if words.is_empty() => name.into(),
+            words => format!("{name}: {words}"),
         }
     }
 

@@ -85,9 +85,8 @@ pub fn timeline_json(trials: &[(&Trial, &Scored)]) -> String {
 }
 
 fn verdicts(_: &Trial, scored: &Scored) -> Vec<Entry> {
-    let with_evidence = |verdict: &Verdict| match verdict.truth.doubt() {
-        Some(doubt) => ("unsure", format!("{}: {}", verdict.criterion.name(), doubt.cause())),
-        None => ("verdict", verdict.described()),
+    let with_evidence = |verdict: &Verdict| {
+        (if verdict.truth.doubt().is_some() { "unsure" } else { "verdict" }, verdict.described())
     };
     let errored = scored.errored.as_ref().map(|_| ("verdict", "errored".to_owned()));
     let class = scored.failure_class.map(|class| ("class", class.to_owned()));

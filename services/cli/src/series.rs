@@ -8,11 +8,12 @@ use crate::failure::Failure;
 /// In a cluster, a Sweep's name is only its first run's. A gate on that name must not pass in the place of a later run.
 pub fn refuse_first(client: &Client, names: &[String]) -> Result<(), Failure> {
     let is_a_sweeps = |name: &&String| name.matches('/').count() == 1 && !name.contains('.');
-    if !names.iter().any(|name| is_a_sweeps(&name)) {
+    let firsts = Vec::from_iter(names.iter().filter(is_a_sweeps));
+    if firsts.is_empty() {
         return Ok(());
     }
     let runs = client.clone().list_runs()?;
-    for name in names.iter().filter(is_a_sweeps) {
+    for name in firsts {
         let later = runs.iter().filter(|run| stamped_series(&run.name) == Some(name));
         if let Some(newest) = later.map(|run| &run.name).max() {
             let remedy = format!(

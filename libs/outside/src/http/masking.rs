@@ -1,8 +1,8 @@
 //! Masks the values of fields that are named as credentials. It works on text, so a body need not be whole or valid.
 
-use aftermath_model::REDACTED;
 use std::sync::LazyLock;
 
+use aftermath_model::REDACTED;
 use aftermath_spec::names_credential;
 use regex::{Captures, Regex};
 

@@ -21,7 +21,6 @@ use axum::body::{Body, Bytes};
 use axum::http::request::Parts;
 use axum::http::{Request, Response};
 use http_body_util::BodyExt;
-
 pub(crate) use operation::is_read;
 pub(crate) use record::Recorded;
 use tokio::task::JoinSet;

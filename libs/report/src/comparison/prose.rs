@@ -36,12 +36,9 @@ pub(super) fn table(comparison: &Comparison) -> String {
             "  {metric:<20} {pairs:>5} {old:>6} {new:>5} {change:>6}  {these:<11} {p:>5}  {others:<11} {q:>5}  {finding}\n"
         )
     };
-    let opening = [sides(comparison).into(), overview(comparison)]
-        .into_iter()
-        .filter(|lines: &Vec<_>| !lines.is_empty());
-    let mut blocks = Vec::from_iter(
-        opening.map(|lines| String::from_iter(lines.iter().map(|line| paragraph(line)))),
-    );
+    let mut blocks = vec![sides(comparison).map(|side| paragraph(&side)).concat()];
+    let overview = String::from_iter(overview(comparison).iter().map(|line| paragraph(line)));
+    blocks.extend((!overview.is_empty()).then_some(overview));
     for row in &comparison.rows {
         let mut text = paragraph(&heading(row));
         if moved(row).next().is_some() {
@@ -98,8 +95,11 @@ fn sides(Comparison { origins: [old, new], .. }: &Comparison) -> [String; 2] {
 
 /// For each candidate, in how many conditions a metric is surely worse or better. A few rows speak for themselves.
 fn overview(comparison: &Comparison) -> Vec<String> {
+    if comparison.rows.len() <= FEW_ROWS {
+        return Vec::new();
+    }
     let mut by_model = BTreeMap::<_, Vec<&ComparedRow>>::new();
-    for row in comparison.rows.iter().filter(|_| comparison.rows.len() > FEW_ROWS) {
+    for row in &comparison.rows {
         by_model.entry(row.key.level(Dimension::Model)).or_default().push(row);
     }
     let sentence = |(model, rows): (Option<&Level>, Vec<&ComparedRow>)| {

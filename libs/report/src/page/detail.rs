@@ -100,9 +100,7 @@ fn column(trial: &Trial, scored: &Scored, limits: Detail) -> Column {
     let verdict = |flag| {
         let found = scored.verdicts.iter().find(|verdict| verdict.criterion.name() == flag);
         let unsure = scored.verdicts.iter().filter(|_| flag == "unsure");
-        let unsure = unsure.filter_map(|own| {
-            Some(format!("{}: {}", own.criterion.name(), own.truth.doubt()?.cause()))
-        });
+        let unsure = unsure.filter_map(|own| own.truth.doubt().map(|_| own.described()));
         let words =
             found.map_or_else(|| Vec::from_iter(unsure).join("; "), |own| own.evidence_in_words());
         (flag, shorten(&words, MAX_EVIDENCE_CHARS))
